@@ -1,0 +1,1 @@
+//! An algorithm written in JavaScript, as a `Protocol`.
