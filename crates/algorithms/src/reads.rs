@@ -3,7 +3,7 @@
 use hustings_protocol::{Answer, Effects, NodeId, NodeSet, Protocol, Quorum, RequestId};
 use std::collections::VecDeque;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Hash)]
 pub struct Reads {
     /// How many the leader has had. Its messages carry this, so an echo proves a reply newer than a read.
     pub count: u32,

@@ -6,7 +6,7 @@ use crate::phrase;
 use crate::phrase::Arg;
 
 /// A proposal number, written `round.node`. The node breaks ties, so no two proposers share one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Ballot {
     /// Its round, from 1.
     pub round: u32,
@@ -38,7 +38,7 @@ impl From<Ballot> for Arg {
 }
 
 /// What can be chosen. It passes unchanged from one ballot to the next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Command {
     /// The round in which it was first proposed.
     pub origin: u32,
@@ -63,7 +63,7 @@ impl From<Command> for Arg {
 }
 
 /// A command in a ballot. Proposals rank by ballot alone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Proposal {
     /// The ballot.
     pub ballot: Ballot,

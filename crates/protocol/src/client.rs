@@ -21,7 +21,7 @@ impl From<RequestId> for Arg {
 }
 
 /// What a client asks of a node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Request {
     /// Write a value. The ID stands for the value wherever it is stored.
     Write(RequestId),
@@ -38,7 +38,7 @@ impl Request {
 }
 
 /// What a node tells a client.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Answer {
     /// The write is committed.
     Written {

@@ -21,6 +21,7 @@ mod setting;
 mod setup;
 mod spec;
 pub mod time;
+mod unhashed;
 mod wait;
 mod weight;
 
@@ -39,5 +40,6 @@ pub use quorum::Quorum;
 pub use setting::{Kind, MOST_INITIAL_ENTRIES, MOST_INITIAL_NUMBER, Setting, Settings};
 pub use setup::{InitialSpec, MAJORITY, OptionSpec, Rule, Setup};
 pub use spec::{AlgorithmSpec, Preset, Refusal, Transport};
+pub use unhashed::Unhashed;
 pub use wait::{Awaits, Wait};
 pub use weight::Weight;

@@ -8,7 +8,7 @@ use crate::phrase::Arg;
 /// A node's entries. `Log::default()` is empty.
 ///
 /// It tells the checks of each change, through the [`Observer`] that it is handed.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Log {
     base: Base,
     entries: Vec<Entry>,
@@ -19,7 +19,7 @@ pub struct Log {
 }
 
 /// What is kept of the entries that a snapshot has replaced. A whole log's base is index 0, of term 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 struct Base {
     index: u32,
     term: u32,
@@ -27,7 +27,7 @@ struct Base {
 }
 
 /// All that a log keeps of its compacted entries, as one node sends it to another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Snapshot {
     base: Base,
     configuration: Option<(u32, Configuration)>,

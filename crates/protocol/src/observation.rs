@@ -5,7 +5,7 @@ use crate::client::RequestId;
 use crate::node::NodeId;
 
 /// What a node takes itself to be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Role {
@@ -53,7 +53,7 @@ impl Role {
 }
 
 /// What a node believes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Status {
     /// Its role.
     pub role: Role,
@@ -73,7 +73,7 @@ pub struct Entry {
 }
 
 /// A fact about one node. The checks know nothing else of it. Indices and slots count from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Observation {
     /// It is in this term, and has won it or not. The simulator reports this from the node's [`Status`].
     InTerm(u32, bool),

@@ -3,7 +3,7 @@
 use crate::node::{NodeId, NodeSet};
 
 /// The sets of nodes that are enough to decide. Only voters count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Quorum {
     voters: NodeSet,
     size: u8,

@@ -2,18 +2,18 @@
 
 use super::Rules;
 use hustings_protocol::{
-    Ballot, Command, Effects, Observation, Observer, Proposal, Protocol, notes,
+    Ballot, Command, Effects, Observation, Observer, Proposal, Protocol, Unhashed, notes,
 };
 
 /// One promise that covers all slots, and each slot's latest accepted proposal. Slots count from 1.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Hash)]
 pub struct Acceptor {
     promised: Ballot,
     accepted: Vec<Option<Proposal>>,
     /// The highest promise that a crash lost, and the highest ballot that it took without promising it,
     /// each as a rule is off. Only sentences read them.
-    lost: Ballot,
-    unpromised: Ballot,
+    lost: Unhashed<Ballot>,
+    unpromised: Unhashed<Ballot>,
 }
 
 // What an acceptor does only because a rule is off.
@@ -35,7 +35,7 @@ pub fn note_broken_rule<P: Protocol>(ctx: &mut impl Effects<P>, broken: Option<N
 }
 
 /// A refusal, with the higher promise that forbids the request.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct Nack {
     pub refused: Ballot,
     pub promised: Ballot,
@@ -65,8 +65,8 @@ impl Acceptor {
         // It may have missed the Prepare, and a late, lower Accept must not overwrite this one.
         if rules.accept_raises_promise {
             broken = broken.or(self.promise(rules, ballot));
-        } else if ballot > self.promised.max(self.unpromised) {
-            self.unpromised = ballot;
+        } else if ballot > self.promised.max(self.unpromised.0) {
+            self.unpromised.0 = ballot;
             broken = broken.or(Some(Note::DoesNotRaisePromise));
         }
         for (slot, &command) in (first..).zip(commands) {
@@ -81,11 +81,11 @@ impl Acceptor {
     fn check_promise(&self, ballot: Ballot) -> Response {
         if ballot < self.promised {
             Err(Nack { refused: ballot, promised: self.promised })
-        } else if ballot < self.lost {
-            Ok(Some(Note::BreaksLostPromise { ballot: self.lost }))
+        } else if ballot < self.lost.0 {
+            Ok(Some(Note::BreaksLostPromise { ballot: self.lost.0 }))
         } else {
-            Ok((ballot < self.unpromised)
-                .then_some(Note::GoesBelowAccepted { ballot: self.unpromised }))
+            Ok((ballot < self.unpromised.0)
+                .then_some(Note::GoesBelowAccepted { ballot: self.unpromised.0 }))
         }
     }
 
@@ -97,13 +97,13 @@ impl Acceptor {
     /// Forgets whatever was not on disk.
     pub fn crash(&mut self, rules: Rules) {
         if !rules.persist_promise {
-            self.lost = self.lost.max(std::mem::take(&mut self.promised));
+            self.lost.0 = self.lost.0.max(std::mem::take(&mut self.promised));
         }
     }
 
     /// What to say of it when it starts again.
     pub fn lost_promise(&self) -> Option<Note> {
-        (self.lost != Ballot::NONE).then_some(Note::HasLostPromise { ballot: self.lost })
+        (self.lost.0 != Ballot::NONE).then_some(Note::HasLostPromise { ballot: self.lost.0 })
     }
 
     pub fn promised(&self) -> Ballot {

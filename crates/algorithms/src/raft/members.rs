@@ -8,7 +8,7 @@ use super::{Note, Raft, Timer};
 use hustings_protocol::{Configuration, Effects, NodeId, NodeSet, Quorum, Role};
 
 /// The configuration that a node goes by, and what follows from it.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Hash)]
 pub struct Members {
     /// Where it stands in the log, or 0 for the first members.
     pub index: u32,

@@ -22,17 +22,17 @@ pub use settings::{nodes, spec};
 use crate::reads::Reads;
 use hustings_protocol::{
     Answer, Configuration, Display, Effects, Log, NodeId, NodeSet, Operation, Protocol, Request,
-    RequestId, Role, Status,
+    RequestId, Role, Status, Unhashed,
 };
 use members::Members;
 use notes::Note;
 use rpc::{AppendEntries, AppendEntriesReply, RequestVote, RequestVoteReply};
 use settings::Config;
 use snapshots::InstallSnapshot;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// Persistent state on all servers.
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub struct Durable {
     current_term: u32,
     voted_for: Option<NodeId>,
@@ -40,11 +40,11 @@ pub struct Durable {
     /// As in etcd, where changes apply on commit: the index of the configuration that it has applied.
     applied_members: u32,
     /// A vote of this term that a crash lost, as `persist-vote` is off. Only sentences read it.
-    lost_vote: Option<NodeId>,
+    lost_vote: Unhashed<Option<NodeId>>,
 }
 
 /// Volatile state on leaders, made anew after each election. It covers the leader's own log too.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Hash)]
 struct Leadership {
     /// It moves on as entries are sent, so that each is sent once.
     next_index: Vec<u32>,
@@ -58,10 +58,10 @@ struct Leadership {
     successor: Option<NodeId>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub struct Raft {
     id: NodeId,
-    config: Rc<Config>,
+    config: Arc<Config>,
     durable: Durable,
     /// An entry is applied as it commits, so this is `lastApplied` too.
     commit_index: u32,
@@ -76,7 +76,7 @@ pub struct Raft {
     is_sticky: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub enum Message {
     AppendEntries(AppendEntries),
     AppendEntriesReply(AppendEntriesReply),
@@ -94,7 +94,7 @@ pub enum Message {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Timer {
     Election,
     Transfer,
@@ -104,7 +104,7 @@ pub enum Timer {
 }
 
 impl Raft {
-    fn new(id: NodeId, config: Rc<Config>) -> Raft {
+    fn new(id: NodeId, config: Arc<Config>) -> Raft {
         let members = config.initial_members[id.index()].clone();
         Raft {
             id,
@@ -141,7 +141,7 @@ impl Protocol for Raft {
     fn recover(&mut self, crashed: Raft) {
         self.durable = crashed.durable;
         if !self.config.rules.persist_vote {
-            self.durable.lost_vote = self.durable.voted_for.take().or(self.durable.lost_vote);
+            self.durable.lost_vote.0 = self.durable.voted_for.take().or(self.durable.lost_vote.0);
         }
         self.commit_index = self.durable.log.snapshot_index().max(self.durable.applied_members);
         self.members = self.current_members();
@@ -160,7 +160,7 @@ impl Protocol for Raft {
         if self.members.index > 0 {
             ctx.announce_members(self.members.configuration);
         }
-        if let Some(candidate) = self.durable.lost_vote {
+        if let Some(candidate) = self.durable.lost_vote.0 {
             ctx.note(Note::HasLostVote { candidate, term: self.durable.current_term });
         }
         self.reset_election_timer(ctx);

@@ -213,7 +213,7 @@ impl Raft {
     pub(super) fn explain_vote(&self, args: RequestVote, granted: bool) -> Note {
         let (candidate, term) = (args.candidate_id, self.durable.current_term);
         let (theirs, ours) = self.log_ends(args);
-        match (self.durable.voted_for, self.durable.lost_vote) {
+        match (self.durable.voted_for, self.durable.lost_vote.0) {
             _ if args.term < term => {
                 Note::RefusesOldTerm { candidate, theirs: args.term, ours: term }
             }

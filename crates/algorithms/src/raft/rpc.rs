@@ -4,7 +4,7 @@ use super::{Message, Note, Raft};
 use hustings_protocol::{Configuration, Effects, Log, NodeId, Observer, RequestId, Role};
 
 /// A log's entry on its way to a follower. It holds a client's write, a configuration, or neither.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Entry {
     pub term: u32,
     pub value: Option<RequestId>,
@@ -29,7 +29,7 @@ impl Entry {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct AppendEntries {
     pub term: u32,
     pub leader_id: NodeId,
@@ -44,7 +44,7 @@ pub struct AppendEntries {
     pub has_matched: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct AppendEntriesReply {
     pub term: u32,
     /// Nothing pairs a reply with its request here, so a success says up to which index the logs match.
@@ -53,7 +53,7 @@ pub struct AppendEntriesReply {
     pub to_heartbeat: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Failure {
     /// The request came from an earlier term.
     OldTerm,
@@ -61,7 +61,7 @@ pub enum Failure {
 }
 
 /// The logs differ at `prev_log_index`. `retry_from` skips the whole conflicting term (§5.3).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Mismatch {
     pub prev_log_index: u32,
     pub retry_from: u32,
@@ -160,7 +160,7 @@ impl Raft {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct RequestVote {
     pub term: u32,
     pub candidate_id: NodeId,
@@ -170,7 +170,7 @@ pub struct RequestVote {
     pub is_transfer: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct RequestVoteReply {
     pub term: u32,
     pub vote_granted: bool,

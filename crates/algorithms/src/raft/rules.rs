@@ -30,7 +30,7 @@ impl Raft {
 
     fn enter_term(&mut self, term: u32) {
         let durable = &mut self.durable;
-        (durable.current_term, durable.voted_for, durable.lost_vote) = (term, None, None);
+        (durable.current_term, durable.voted_for, durable.lost_vote.0) = (term, None, None);
     }
 
     /// A reply to a request of an earlier term says nothing about this one.

@@ -4,10 +4,11 @@ use super::{Durable, Members, Raft};
 use hustings_protocol::time::{MILLISECOND, Micros, Span};
 use hustings_protocol::{
     AlgorithmSpec, Awaits, Configuration, InitialSpec, Kind, Log, MAJORITY, MOST_INITIAL_ENTRIES,
-    MOST_INITIAL_NUMBER, NodeId, NodeSet, OptionSpec, Preset, Refusal, Rule, Setting, Setup, Wait,
-    phrase,
+    MOST_INITIAL_NUMBER, NodeId, NodeSet, OptionSpec, Preset, Refusal, Rule, Setting, Setup,
+    Unhashed, Wait, phrase,
 };
-use std::rc::Rc;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 /// Its name, options and promises.
 pub fn spec() -> AlgorithmSpec {
@@ -75,7 +76,7 @@ pub fn nodes(setup: &Setup) -> impl Fn(NodeId) -> Raft + use<> {
         voted_for: setup.initial(node, &VOTED_FOR).node(),
         log: Log::of_terms(&setup.initial(node, &LOG).log()),
         applied_members: 0,
-        lost_vote: None,
+        lost_vote: Unhashed(None),
     };
     let rules = Rules {
         vote_log_check: setup.keeps(&VOTE_LOG_CHECK),
@@ -95,7 +96,7 @@ pub fn nodes(setup: &Setup) -> impl Fn(NodeId) -> Raft + use<> {
         ignore_stale_snapshot: setup.keeps(&IGNORE_STALE_SNAPSHOT),
     };
     let members = |node| Members::new(node, &rules, (0, first_members(setup)));
-    let config = Rc::new(Config {
+    let config = Arc::new(Config {
         size: setup.size,
         first_members: first_members(setup),
         applies_on_commit: setup.option(&CHANGES_APPLY).choice() == WHEN_COMMITTED,
@@ -112,7 +113,7 @@ pub fn nodes(setup: &Setup) -> impl Fn(NodeId) -> Raft + use<> {
         rules,
         initial: setup.nodes().iter().map(durable).collect(),
     });
-    move |id| Raft::new(id, Rc::clone(&config))
+    move |id| Raft::new(id, Arc::clone(&config))
 }
 
 /// A candidate needs its votes before anyone's timer runs out again.
@@ -245,6 +246,11 @@ pub struct Config {
     pub rules: Rules,
     pub initial: Vec<Durable>,
     pub initial_members: Vec<Members>,
+}
+
+/// It never changes, so it is no part of a node's state.
+impl Hash for Config {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
 /// Each is true unless the scenario has switched it off.

@@ -4,7 +4,7 @@ use super::rpc::{AppendEntriesReply, Failure, Mismatch};
 use super::{Message, Note, Raft};
 use hustings_protocol::{Effects, NodeId, Role, Snapshot};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct InstallSnapshot {
     pub term: u32,
     pub leader_id: NodeId,

@@ -90,7 +90,7 @@ fn vote_row(server: &Zab) -> Vec<Cell> {
     let (election, vote) = (&server.election, server.election.vote);
     let cell = |text: Arg, criteria: &[Criterion]| Cell {
         text,
-        decisive: election.decided_by.is_some_and(|by| criteria.contains(&by)),
+        decisive: election.decided_by.0.is_some_and(|by| criteria.contains(&by)),
         ..Cell::default()
     };
     let mut row = vec![cell(election.round.into(), &[])];

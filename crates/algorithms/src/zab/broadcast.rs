@@ -11,7 +11,7 @@ impl Zab {
     /// From here on, the server's answers to those who look carry the new epoch.
     pub(super) fn start_serving(&mut self) {
         (self.phase, self.election.vote.epoch) = (Phase::Broadcast, self.durable.current_epoch);
-        self.election.decided_by = None;
+        self.election.decided_by.0 = None;
     }
 
     pub(super) fn serve(&mut self, ctx: &mut impl Effects<Self>, request: Request) {

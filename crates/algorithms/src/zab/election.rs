@@ -5,9 +5,9 @@ use super::notes::Note;
 use super::vote::{BallotBox, Criterion, Notification, State, Vote};
 use super::{Phase, Zab};
 use hustings_protocol::time::{Micros, Span};
-use hustings_protocol::{Duration, Effects, NodeId, NodeSet, Role};
+use hustings_protocol::{Duration, Effects, NodeId, NodeSet, Role, Unhashed};
 
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub struct Election {
     /// ZooKeeper's `logicalclock`, which has nothing to do with epochs.
     pub round: u32,
@@ -20,9 +20,9 @@ pub struct Election {
     /// The answers of FOLLOWING and LEADING servers, of any round.
     pub out_of_election: BallotBox,
     /// What decided the latest comparison.
-    pub decided_by: Option<Criterion>,
+    pub decided_by: Unhashed<Option<Criterion>>,
     pub finalizing: bool,
-    resend_after: Micros,
+    resend_after: Unhashed<Micros>,
     /// The newest notification for each peer, which a new connection replays.
     newest: Vec<Option<Notification>>,
 }
@@ -35,9 +35,9 @@ impl Election {
             received: BallotBox::default(),
             agreeing: NodeSet::EMPTY,
             out_of_election: BallotBox::default(),
-            decided_by: None,
+            decided_by: Unhashed(None),
             finalizing: false,
-            resend_after: 0,
+            resend_after: Unhashed(0),
             newest: Vec::new(),
         }
     }
@@ -61,7 +61,7 @@ impl Zab {
         let election = &mut self.election;
         election.out_of_election.clear(self.config.size);
         election.newest.resize(self.config.size, None);
-        (election.finalizing, election.resend_after) = (false, self.config.first_resend);
+        (election.finalizing, election.resend_after.0) = (false, self.config.first_resend);
         let (round, Vote { epoch, zxid, .. }) = (election.round, election.vote);
         ctx.note(if self.is_voter() { Note::Looks { round, epoch, zxid } } else { Note::Asks });
         self.broadcast_vote(ctx);
@@ -73,7 +73,7 @@ impl Zab {
         let election = &mut self.election;
         (election.round, election.vote) = (round, Vote { epoch, zxid, leader: self.id });
         election.received.clear(self.config.size);
-        election.decided_by = None;
+        election.decided_by.0 = None;
     }
 
     fn notification(&self) -> Notification {
@@ -117,8 +117,9 @@ impl Zab {
     }
 
     pub(super) fn resend(&mut self, ctx: &mut impl Effects<Self>) {
-        self.election.resend_after = (2 * self.election.resend_after).min(self.config.last_resend);
-        let (leader, next) = (self.election.vote.leader, Duration(self.election.resend_after));
+        self.election.resend_after.0 =
+            (2 * self.election.resend_after.0).min(self.config.last_resend);
+        let (leader, next) = (self.election.vote.leader, Duration(self.election.resend_after.0));
         ctx.note(match self.is_voter() {
             true => Note::Resends { leader, next },
             false => Note::AsksAgain { next },
@@ -172,7 +173,7 @@ impl Zab {
             self.on_leader_report(ctx, from, theirs);
         } else if theirs.round < ours {
             ctx.note(Note::IgnoresOldRound { from, theirs: theirs.round, ours });
-            ctx.set_timer(Timer::Resend, self.election.resend_after);
+            ctx.set_timer(Timer::Resend, self.election.resend_after.0);
         } else {
             self.on_vote(ctx, from, theirs);
         }
@@ -206,7 +207,7 @@ impl Zab {
         }
         let ours = self.election.vote;
         if let Some(verdict) = ours.compare(theirs.vote, &self.config) {
-            (self.election.vote, self.election.decided_by) = (verdict.winner, Some(verdict.by));
+            (self.election.vote, self.election.decided_by.0) = (verdict.winner, Some(verdict.by));
             let leader = verdict.winner.leader;
             ctx.note(match verdict.winner == ours {
                 true => Note::Keeps { from, leader, verdict },
@@ -234,7 +235,7 @@ impl Zab {
     /// interval the two keep in step. Real timing drifts until the resend wins, so here it comes early by chance.
     fn resend_before_next_repeat(&self, ctx: &mut impl Effects<Self>) {
         let longest = self.config.last_resend;
-        if self.election.resend_after == longest {
+        if self.election.resend_after.0 == longest {
             ctx.set_timer(Timer::Resend, Span { lo: longest.div_ceil(2), hi: longest });
         }
     }
@@ -268,7 +269,7 @@ impl Zab {
         if has_quorum {
             self.begin_wait(ctx);
         } else {
-            ctx.set_timer(Timer::Resend, self.election.resend_after);
+            ctx.set_timer(Timer::Resend, self.election.resend_after.0);
         }
         has_quorum
     }
@@ -307,13 +308,13 @@ impl Zab {
             ctx.note(Note::Joins { voters, leader });
             self.note_minority(ctx, voters);
             let election = &mut self.election;
-            (election.round, election.vote, election.decided_by) =
+            (election.round, election.vote, election.decided_by.0) =
                 (theirs.round, theirs.vote, None);
             return self.leave_election(ctx);
         }
         let reports = self.election.out_of_election.naming(leader);
         ctx.note(Note::HearsOfLeader { from, leader, reports, needed: self.config.quorum.size() });
-        ctx.set_timer(Timer::Resend, self.election.resend_after);
+        ctx.set_timer(Timer::Resend, self.election.resend_after.0);
     }
 
     /// The quorum in a box that matches an answer, provided that its leader has said that it leads.

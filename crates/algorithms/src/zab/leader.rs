@@ -10,7 +10,7 @@ use hustings_protocol::{Effects, NodeId, NodeSet, Role};
 use std::collections::VecDeque;
 
 /// What a leader knows of one learner.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Hash)]
 pub struct LearnerHandler {
     socket: u32,
     /// How many checks have passed since it was last heard.
@@ -21,7 +21,7 @@ pub struct LearnerHandler {
     pub acked: u32,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Hash)]
 pub struct Leadership {
     pub handlers: Vec<LearnerHandler>,
     /// The learners whose sockets are open.

@@ -12,7 +12,7 @@ const CONNECTION_ATTEMPTS: u8 = 5;
 const TIME_TO_LEAVE: Micros = MILLISECOND;
 
 /// A learner's socket to its leader.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Hash)]
 pub struct Socket {
     /// It rises with every attempt, so that no old packet is taken for a new one.
     number: u32,

@@ -8,7 +8,7 @@ use super::zxid::Zxid;
 use hustings_protocol::{Entry, RequestId};
 use std::rc::Rc;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub enum Message {
     Notification(Notification),
     ToLeader(u32, ToLeader),
@@ -17,7 +17,7 @@ pub enum Message {
     OwnAck(Zxid),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub enum ToLeader {
     /// FOLLOWERINFO or OBSERVERINFO, which opens the socket.
     Info { accepted_epoch: u32, observer: bool },
@@ -35,7 +35,7 @@ pub enum ToLeader {
     Close,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct AckEpoch {
     pub current_epoch: u32,
     pub last: Zxid,
@@ -44,7 +44,7 @@ pub struct AckEpoch {
 }
 
 /// `Refuse` means that nobody listens, as the server does not lead.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub enum ToLearner {
     Refuse,
     LeaderInfo { epoch: u32 },
@@ -58,14 +58,14 @@ pub enum ToLearner {
     Close,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct Transaction {
     pub zxid: Zxid,
     pub value: Option<RequestId>,
 }
 
 /// What turns a learner's log into the leader's: keep all up to `keep`, then add `entries`.
-#[derive(Debug)]
+#[derive(Debug, Hash)]
 pub struct Transfer {
     pub mode: Mode,
     pub keep: Zxid,
@@ -74,14 +74,14 @@ pub struct Transfer {
     pub committed: Zxid,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mode {
     Diff,
     Trunc,
     Snap,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Timer {
     /// The finalize wait.
     Finalize,

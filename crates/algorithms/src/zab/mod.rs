@@ -33,7 +33,7 @@ use std::rc::Rc;
 use vote::Vote;
 use zxid::Zxid;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Hash)]
 pub struct Durable {
     /// The latest epoch that the server has promised to join.
     accepted_epoch: u32,
@@ -45,7 +45,7 @@ pub struct Durable {
 }
 
 /// How far a server has come with its leader, or as one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Phase {
     Election,
     /// FOLLOWERINFO is under way.
@@ -56,7 +56,7 @@ enum Phase {
     Broadcast,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub struct Zab {
     id: NodeId,
     config: Rc<Config>,

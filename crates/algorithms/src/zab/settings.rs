@@ -6,6 +6,7 @@ use hustings_protocol::{
     AlgorithmSpec, Awaits, InitialSpec, Kind, Log, MAJORITY, MOST_INITIAL_NUMBER, NodeId, NodeSet,
     OptionSpec, Preset, Property, Quorum, Refusal, Rule, Setting, Setup, Transport, Wait, phrase,
 };
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 /// Its name, options and promises.
@@ -181,6 +182,11 @@ pub struct Config {
     pub freshest_wins: bool,
     pub truncate_on_sync: bool,
     pub initial: Vec<Durable>,
+}
+
+/// It never changes, so it is no part of a node's state.
+impl Hash for Config {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
 impl Config {

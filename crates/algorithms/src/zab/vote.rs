@@ -6,7 +6,7 @@ use hustings_protocol::{NodeId, NodeSet};
 use std::cmp::Ordering;
 
 /// A candidate, with its `currentEpoch` and last zxid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Vote {
     pub epoch: u32,
     pub zxid: Zxid,
@@ -56,7 +56,7 @@ impl Vote {
 }
 
 /// What the sender of a notification is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum State {
     Looking,
     /// An observer that is LOOKING.
@@ -66,7 +66,7 @@ pub enum State {
 }
 
 /// The election's only message.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct Notification {
     pub vote: Vote,
     pub round: u32,
@@ -85,7 +85,7 @@ impl Notification {
 }
 
 /// Each sender's latest notification.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Hash)]
 pub struct BallotBox(Vec<Option<Notification>>);
 
 impl BallotBox {

@@ -4,7 +4,7 @@ use hustings_protocol::{Arg, Log};
 
 /// An epoch, and a counter that starts at 1 in each. An empty log ends at 0:0, and `epoch:0` marks
 /// the start of an epoch.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Zxid {
     pub epoch: u32,
     pub counter: u32,

@@ -10,7 +10,7 @@ use hustings_protocol::{Answer, Command, Effects, NodeId, NodeSet, RequestId, Ro
 use std::collections::VecDeque;
 
 /// A slot that is proposed and not yet applied. It may be chosen, and wait for an earlier one.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub struct OpenSlot {
     command: Command,
     acceptors: NodeSet,
@@ -18,7 +18,7 @@ pub struct OpenSlot {
     due: u64,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Hash)]
 struct Peer {
     /// No slot before this one needs its vote any more.
     needed_from: u32,
@@ -26,7 +26,7 @@ struct Peer {
     repairing_until: u64,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Hash)]
 pub struct Leadership {
     /// The slots that follow the log.
     pub open: VecDeque<OpenSlot>,

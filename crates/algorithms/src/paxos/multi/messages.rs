@@ -6,7 +6,7 @@ use hustings_protocol::{
 };
 use std::rc::Rc;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub enum Message {
     /// Covers every slot from the one given.
     Prepare(Ballot, u32),
@@ -21,14 +21,14 @@ pub enum Message {
     HeartbeatReply(HeartbeatReply),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Promise {
     pub ballot: Ballot,
     /// What the acceptor holds in the slots that the Prepare covers.
     pub accepted: Rc<[Option<Proposal>]>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Accept {
     pub ballot: Ballot,
     /// How far the leader has applied its log.
@@ -36,13 +36,13 @@ pub struct Accept {
     pub batch: Batch,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct Accepted {
     pub ballot: Ballot,
     pub slots: Slots,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct Heartbeat {
     pub ballot: Ballot,
     pub commit: u32,
@@ -50,7 +50,7 @@ pub struct Heartbeat {
     pub reads: u32,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct HeartbeatReply {
     pub ballot: Ballot,
     /// The first chosen slot whose command the follower cannot tell.
@@ -59,7 +59,7 @@ pub struct HeartbeatReply {
 }
 
 /// Commands for consecutive slots.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Batch {
     first: u32,
     pub commands: Rc<[Command]>,
@@ -76,7 +76,7 @@ impl Batch {
 }
 
 /// Consecutive slots, both ends included.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct Slots {
     pub first: u32,
     pub last: u32,
@@ -89,7 +89,7 @@ impl From<Slots> for Arg {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Timer {
     Election,
     Heartbeat,

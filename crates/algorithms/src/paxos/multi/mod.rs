@@ -22,7 +22,7 @@ use messages::{Message, Note, Timer};
 use settings::Config;
 use std::rc::Rc;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Hash)]
 pub struct Durable {
     /// The highest round that the node has used or been refused for.
     round: u32,
@@ -31,7 +31,7 @@ pub struct Durable {
     log: Log,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub struct MultiPaxos {
     id: NodeId,
     config: Rc<Config>,

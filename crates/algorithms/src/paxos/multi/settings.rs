@@ -4,6 +4,7 @@ use super::super::{RULES, Rules};
 use super::MultiPaxos;
 use hustings_protocol::time::{Micros, Span};
 use hustings_protocol::{AlgorithmSpec, NodeId, Property, Quorum, Setup};
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 // The timers are Raft's, so that the two compare fairly.
 use crate::raft::{ELECTION_TIMEOUT, HEARTBEAT, waits};
@@ -53,4 +54,9 @@ pub struct Config {
     /// The ticks after which the leader assumes a loss: a worst round trip, and the tick that had begun.
     pub retry_ticks: u64,
     pub rules: Rules,
+}
+
+/// It never changes, so it is no part of a node's state.
+impl Hash for Config {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
 }

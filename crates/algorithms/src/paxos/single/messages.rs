@@ -3,7 +3,7 @@
 use super::super::acceptor::Nack;
 use hustings_protocol::{Ballot, Command, Duration, NodeId, NodeSet, Proposal, notes};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub enum Message {
     Prepare(Ballot),
     Promise(Promise),
@@ -18,14 +18,14 @@ pub enum Message {
     Learned,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Hash)]
 pub struct Promise {
     pub ballot: Ballot,
     /// The proposal that the acceptor last accepted.
     pub accepted: Option<Proposal>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Timer {
     Backoff,
     Retry,

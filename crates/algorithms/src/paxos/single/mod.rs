@@ -15,12 +15,12 @@ use hustings_protocol::{
 use messages::{Message, Note, Promise, Timer};
 use proposer::{Phase, Proposer};
 use settings::Config;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// There is one decree, and so one slot.
 const SLOT: u32 = 1;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Hash)]
 pub struct Durable {
     /// The highest round that the proposer has used or been refused for.
     round: u32,
@@ -28,10 +28,10 @@ pub struct Durable {
     learned: Option<Command>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Hash)]
 pub struct Paxos {
     id: NodeId,
-    config: Rc<Config>,
+    config: Arc<Config>,
     durable: Durable,
     proposer: Proposer,
 }

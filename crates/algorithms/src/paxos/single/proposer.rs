@@ -8,7 +8,7 @@ use hustings_protocol::{
     Answer, Ballot, Command, Duration, Effects, NodeId, NodeSet, Proposal, Request, RequestId,
 };
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Phase {
     #[default]
     Idle,
@@ -21,7 +21,7 @@ pub enum Phase {
     Won,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Hash)]
 pub struct Proposer {
     pub phase: Phase,
     pub ballot: Ballot,

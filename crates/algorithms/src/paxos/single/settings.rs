@@ -7,7 +7,8 @@ use hustings_protocol::{
     AlgorithmSpec, Kind, NodeId, NodeSet, OptionSpec, Preset, Property, Quorum, Refusal, Setting,
     Setup, phrase,
 };
-use std::rc::Rc;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 /// Its name, options and promises.
 pub fn spec() -> AlgorithmSpec {
@@ -31,7 +32,7 @@ pub fn spec() -> AlgorithmSpec {
 /// Builds the nodes of a scenario.
 pub fn nodes(setup: &Setup) -> impl Fn(NodeId) -> Paxos + use<> {
     let acceptors = setup.option(&ACCEPTORS).nodes();
-    let config = Rc::new(Config {
+    let config = Arc::new(Config {
         proposers: setup.option(&PROPOSERS).nodes(),
         acceptors,
         learners: setup.option(&LEARNERS).nodes(),
@@ -42,7 +43,7 @@ pub fn nodes(setup: &Setup) -> impl Fn(NodeId) -> Paxos + use<> {
     });
     move |id| {
         let (durable, proposer) = Default::default();
-        Paxos { id, config: Rc::clone(&config), durable, proposer }
+        Paxos { id, config: Arc::clone(&config), durable, proposer }
     }
 }
 
@@ -89,4 +90,9 @@ pub struct Config {
     pub backoff: Span,
     pub retry: Micros,
     pub rules: Rules,
+}
+
+/// It never changes, so it is no part of a node's state.
+impl Hash for Config {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
 }
