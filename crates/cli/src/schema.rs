@@ -258,7 +258,12 @@ impl Writer<'_> {
                 all([("node", who()), ("rate", rate)])
             }
             "write" => all([("node", who()), ("value", defined("text"))]),
-            "drop" | "duplicate" => defined("message"),
+            "deliver" | "drop" | "duplicate" => defined("message"),
+            "expire" => {
+                let named =
+                    object([("node", who()), self.key("timer", defined("text"))], &["node"]);
+                json!({ "anyOf": [who(), named] })
+            }
             "delay" => defined("delayed-message"),
             "network" => defined("network"),
             "timer" => all([("node", who()), ("in_ms", defined("time"))]),
@@ -311,7 +316,8 @@ impl Writer<'_> {
             self.setting("duplicate", probability(), defaults),
         ];
         let links = self.key("links", list(defined("link"), limits::LINKS));
-        let first_network = network.clone().into_iter().chain([links]);
+        let first_network =
+            network.clone().into_iter().chain([links, self.key("manual", of_kind(Kind::Flag))]);
         let end = json!({ "anyOf": [defined("node"), defined("region")] });
         let own = network.clone().map(|(key, mut schema)| {
             schema.as_object_mut().expect("a setting is an object").shift_remove("default");

@@ -2,7 +2,7 @@
 
 use super::{Bully, Message, State, Timer};
 use crate::kinds::message_kinds;
-use hustings_protocol::{Display, Phrase, phrase};
+use hustings_protocol::{Display, phrase};
 
 pub const DISPLAY: Display<Bully> = Display {
     title: |node| (node.state == State::AwaitingVictory).then(|| phrase!("bully.waiting")),
@@ -27,7 +27,7 @@ pub const DISPLAY: Display<Bully> = Display {
         Timer::Victory => phrase!("bully.timer.Victory"),
         Timer::Leader => phrase!("bully.timer.Leader"),
         Timer::Heartbeat => phrase!("bully.timer.Heartbeat"),
-        Timer::Fresh => Phrase::plain("Fresh"),
+        Timer::Fresh => phrase!("bully.timer.Fresh"),
     },
     ..message_kinds! {
         Election: Message::Election => Request;

@@ -45,7 +45,7 @@ pub const DISPLAY: Display<Lease> = Display {
         Timer::RenewDeadline => phrase!("lease.timer.RenewDeadline"),
         Timer::Request => phrase!("lease.timer.Request"),
         Timer::Work => phrase!("lease.timer.Work"),
-        Timer::Expiry => Phrase::plain("Expiry"),
+        Timer::Expiry => phrase!("lease.timer.Expiry"),
     },
     ..message_kinds! {
         Get: Message::Call(_, Call::Get) => Heartbeat;

@@ -43,7 +43,7 @@ pub const DISPLAY: Display<Raft> = Display {
         Timer::Transfer => phrase!("raft.timer.Transfer"),
         Timer::Heartbeat => phrase!("raft.timer.Heartbeat"),
         Timer::QuorumCheck => phrase!("raft.timer.QuorumCheck"),
-        Timer::Sticky => Phrase::plain("Sticky"),
+        Timer::Sticky => phrase!("raft.timer.Sticky"),
     },
     ..message_kinds! {
         RequestVote: Message::RequestVote(_) => Request;

@@ -23,7 +23,7 @@ pub const DISPLAY: Display<Ring> = Display {
         Timer::Leader => phrase!("ring.timer.Leader"),
         Timer::Retry => phrase!("ring.timer.Retry"),
         Timer::Heartbeat => phrase!("ring.timer.Heartbeat"),
-        Timer::OwnList => Phrase::plain("OwnList"),
+        Timer::OwnList => phrase!("ring.timer.OwnList"),
     },
     ..message_kinds! {
         Election: Message::Token(_, Token::List(_) | Token::Id) => Request;

@@ -59,7 +59,7 @@ pub struct Display<P: Protocol> {
     pub contents: fn(&P::Message) -> Fields,
     /// Roughly how many bytes a copy of it takes on the heap.
     pub message_footprint: fn(&P::Message) -> usize,
-    /// The name of a timer that is not hidden.
+    /// What sentences call a timer.
     pub timer: fn(&P::Timer) -> Phrase,
 }
 

@@ -78,13 +78,33 @@ pub trait Protocol: Sized + 'static {
     fn on_disconnected(&mut self, ctx: &mut impl Effects<Self>, peer: NodeId) {}
 
     /// Whether a timer stands in for a look at the clock, and its handler only records that time has
-    /// passed. Nobody sees or moves such a timer, and it runs out even while its node is paused.
+    /// passed. The stage does not show such a timer, and it runs out even while its node is paused.
     fn is_hidden(timer: &Self::Timer) -> bool {
         false
+    }
+
+    /// What an `expire` action calls a timer. By default a string is its own name, and anything else is its
+    /// `Debug` form in kebab case, such as `quorum-check`.
+    fn timer_name(timer: &Self::Timer) -> String {
+        name_from_debug(&format!("{timer:?}"))
     }
 
     /// `Some(self.clone())` makes rewinding fast. Without it, a run is replayed from its start.
     fn try_clone(&self) -> Option<Self> {
         None
     }
+}
+
+fn name_from_debug(debug: &str) -> String {
+    if let Some(string) = debug.strip_prefix('"').and_then(|it| it.strip_suffix('"')) {
+        return string.to_owned();
+    }
+    let mut name = String::new();
+    for letter in debug.chars() {
+        if letter.is_ascii_uppercase() && name.ends_with(|it: char| it.is_ascii_alphanumeric()) {
+            name.push('-');
+        }
+        name.push(letter.to_ascii_lowercase());
+    }
+    name
 }

@@ -92,10 +92,18 @@ impl Finding {
 }
 
 impl Hunt {
-    /// Keeps everything of a scenario but its title, seed, actions, captions and end.
+    /// Keeps everything of a scenario but its title, seed, actions, captions and end. A manual network runs by
+    /// itself here.
     pub fn new(scenario: &Scenario, seed: u32) -> Result<Hunt, Problem> {
         let (actions, captions) = Default::default();
-        let base = Scenario { title: None, until: None, actions, captions, ..scenario.clone() };
+        let base = Scenario {
+            title: None,
+            until: None,
+            manual: false,
+            actions,
+            captions,
+            ..scenario.clone()
+        };
         if base.start().cluster_status().is_none() {
             return Err(phrase!("hunt.no_faults", algorithm = base.algorithm.name).into());
         }

@@ -169,6 +169,9 @@ impl Experiment {
             for (point, Point { change, .. }) in self.sweep.points.iter().enumerate() {
                 let name = self.name(series, point, narrator);
                 let scenario = change.apply(base).map_err(within(&name, narrator))?;
+                if scenario.manual {
+                    return Err(Problem::at("network.manual", phrase!("manual.problem.trials")));
+                }
                 bytes += scenario.to_json().to_string().len();
                 if bytes > MOST_BYTES {
                     return Err(too_big());

@@ -46,6 +46,11 @@ impl Action {
                 (on("action.write", who).with("value", shortened(value)), Request)
             }
             Action::Read(who) => (on("action.read", who), Request),
+            Action::Deliver(it) => (between("manual.action.deliver", &it.from, &it.to), Request),
+            Action::Expire(who, None) => (on("manual.action.expire", who), Request),
+            Action::Expire(who, Some(name)) => {
+                (on("manual.action.expire_named", who).with("name", shortened(name)), Request)
+            }
             Action::Drop(it) => (between("action.drop", &it.from, &it.to), Fault),
             Action::Delay(it, by) => {
                 (between("action.delay", &it.from, &it.to).with("by", Duration(*by)), Fault)

@@ -67,6 +67,8 @@ const NAMES: &[&str] = &[
     "transfer",
     "snapshot",
     "resign",
+    "deliver",
+    "expire",
 ];
 
 /// An action that only its model understands.
@@ -135,6 +137,10 @@ pub enum Action {
     Write(Who, String),
     /// A client asks a node for the value.
     Read(Who),
+    /// Makes a message arrive now.
+    Deliver(MessageRef),
+    /// Ends a node's timer of this [name](hustings_protocol::Protocol::timer_name), or its foremost one.
+    Expire(Who, Option<String>),
     /// Kills a message.
     Drop(MessageRef),
     /// Holds a message back for a while longer.
@@ -307,6 +313,12 @@ impl Action {
                 Action::Write(who(&body.require("node")?)?, body.require("value")?.text()?)
             }
             "read" => Action::Read(who(body)?),
+            "deliver" => Action::Deliver(message(&["from", "to", "place"])?),
+            "expire" if body.value.is_object() => {
+                body.only(&["node", "timer"])?;
+                Action::Expire(who(&body.require("node")?)?, body.optional("timer", Field::text)?)
+            }
+            "expire" => Action::Expire(who(body)?, None),
             "drop" => Action::Drop(message(&["from", "to", "place"])?),
             "delay" => Action::Delay(
                 message(&["from", "to", "place", "by_ms"])?,
@@ -358,6 +370,11 @@ impl Action {
                 ("write", json::object([("node", who.to_json()), ("value", value.as_str().into())]))
             }
             Action::Read(who) => ("read", who.to_json()),
+            Action::Deliver(message) => ("deliver", message.to_json(None)),
+            Action::Expire(who, None) => ("expire", who.to_json()),
+            Action::Expire(who, Some(name)) => {
+                ("expire", json::object([("node", who.to_json()), ("timer", name.as_str().into())]))
+            }
             Action::Drop(message) => ("drop", message.to_json(None)),
             Action::Delay(message, by) => ("delay", message.to_json(Some(*by))),
             Action::Duplicate(message) => ("duplicate", message.to_json(None)),
@@ -401,6 +418,12 @@ impl Action {
         ) || matches!(self, Region(action, _) if *action != RegionAction::Resume)
     }
 
+    /// Whether it sets a length of time or a chance, neither of which counts on a manual network.
+    pub fn is_about_time(&self) -> bool {
+        use Action::*;
+        matches!(self, Delay(..) | Timer(..) | Network(_) | Link(_) | Disk(..) | Clock(..))
+    }
+
     /// Every node that the action names.
     pub fn named(&self) -> impl Iterator<Item = Who> + '_ {
         use Action::*;
@@ -417,9 +440,10 @@ impl Action {
             | Wipe(who)
             | Clock(who, _)
             | Operate(who, _)
+            | Expire(who, _)
             | Timer(who, _) => ([Some(*who), None], &[]),
             Cut(a, b) | CutOneWay(a, b) | Mend(a, b) => ([Some(*a), Some(*b)], &[]),
-            Drop(message) | Delay(message, _) | Duplicate(message) => {
+            Deliver(message) | Drop(message) | Delay(message, _) | Duplicate(message) => {
                 ([Some(message.from), Some(message.to)], &[])
             }
             Partition(groups) | Split(groups) => ([None; 2], groups),

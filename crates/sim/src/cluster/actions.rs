@@ -56,6 +56,14 @@ impl World {
     ) -> Outcome {
         let everyone = self.setup.nodes;
         match *action {
+            _ if self.is_manual() && action.is_about_time() => {
+                return Err(phrase!("manual.skipped.timeless"));
+            }
+            Action::Deliver(message) => self.deliver(message, members)?,
+            Action::Expire(who, ref name) => {
+                let node = self.live(who)?;
+                self.expire(node, name.as_deref(), members)?
+            }
             Action::Crash(who) => {
                 let node = self.live(who)?;
                 self.crash(node, members);
@@ -300,23 +308,32 @@ impl World {
         members: &dyn AnyMembers,
         act: impl FnOnce(&mut World, &[u32]) -> T,
     ) -> Result<T, Phrase> {
+        let (lane, place) = self.find_message(message)?;
+        let label = || phrase!("action.which", label = members.label(lane[place]));
+        self.run.note(Weight::Milestone, label);
+        Ok(act(self, &lane[place..]))
+    }
+
+    /// The slots of the messages on a link, oldest first, and the index of one that can still arrive.
+    pub fn find_message(&mut self, message: MessageRef) -> Result<(Vec<u32>, usize), Phrase> {
         let (from, to) = (self.find(message.from)?, self.find(message.to)?);
         self.run.charge(self.network.envelopes.len());
-        let lane = self.network.on_lane(from, to);
-        let rest = lane.get(message.place as usize - 1..).filter(|rest| !rest.is_empty());
-        let rest = rest.ok_or_else(|| phrase!("skipped.no_message", place = message.place))?;
-        if self.network.envelopes[rest[0] as usize].phase != Phase::Flying {
-            return Err(phrase!("skipped.doomed"));
+        let (lane, place) = (self.network.on_lane(from, to), message.place as usize - 1);
+        match lane.get(place).map(|&slot| self.network.envelopes[slot as usize].phase) {
+            None => Err(phrase!("skipped.no_message", place = message.place)),
+            Some(Phase::Flying) => Ok((lane, place)),
+            Some(_) => Err(phrase!("skipped.doomed")),
         }
-        self.run
-            .note(Weight::Milestone, || phrase!("action.which", label = members.label(rest[0])));
-        Ok(act(self, rest))
     }
 
     fn drop_message(&mut self, lane: &[u32]) {
         let now = self.run.now;
         let Envelope { head: Head { from, to, session, .. }, .. } =
             self.network.envelopes[lane[0] as usize];
+        if self.is_manual() {
+            self.lose_waiting(lane[0], Death::Dropped);
+            return self.break_connection(now, from, to, session);
+        }
         self.network.envelopes[lane[0] as usize].phase = Phase::Doomed(Death::Dropped);
         self.schedule(lane[0], now);
         if self.network.transport == Transport::Connections {

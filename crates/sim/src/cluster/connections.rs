@@ -139,6 +139,9 @@ impl World {
         }
         let broken_by = Some(self.run.current());
         self.connections.change_both(a, b, |end| (end.session, end.broken_by) = (0, broken_by));
+        if self.is_manual() {
+            self.lose_waiting_between(a, b);
+        }
         for (peer, node) in [(a, b), (b, a)] {
             self.report_close(now, node, peer);
         }
@@ -189,7 +192,8 @@ impl World {
             self.connections.end(a, b).is_some_and(|end| end.session == 0 && !end.shaking_hands);
         if a != b && is_idle && self.can_connect(a, b) {
             self.connections.change_both(a, b, |end| end.shaking_hands = true);
-            let done = now + LEAST_HANDSHAKE.max(self.draw_latency(a, b) + self.draw_latency(b, a));
+            let least = if self.is_manual() { 0 } else { LEAST_HANDSHAKE };
+            let done = now + least.max(self.draw_latency(a, b) + self.draw_latency(b, a));
             // The old session's messages, and the news of its end, come first.
             let done = self.keep_order(a, b, done).max(self.keep_order(b, a, done));
             self.queue.push(done, Due::Handshake(a, b));

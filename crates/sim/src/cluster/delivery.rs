@@ -17,8 +17,9 @@ impl World {
         let Conditions { loss, duplicate, .. } = self.network.conditions;
         let may_block = self.setup.blocking_writes.is_some() && self.disks.slowest > 0;
         let is_lossless = loss.0 == 0 && duplicate.0 == 0 && !self.cuts.any();
-        self.network.is_plain = is_lossless && self.network.links.is_empty() && !may_block;
-        self.has_true_timers = self.rates.is_empty() && !may_block;
+        let may_wait = may_block || self.is_manual();
+        self.network.is_plain = is_lossless && self.network.links.is_empty() && !may_wait;
+        self.has_true_timers = self.rates.is_empty() && !may_wait;
         self.network.is_unobstructed = self.paused.is_empty() && !self.cuts.any();
     }
 
@@ -26,8 +27,10 @@ impl World {
     /// Otherwise every frame and checkpoint would pay for them, and the next storm would find them shuffled.
     pub fn clear_up_after_storm(&mut self) -> bool {
         const STORM: usize = 1024;
-        let is_over =
-            self.network.envelopes.len() > STORM && self.queue.is_empty() && self.paused.is_empty();
+        let is_over = self.network.envelopes.len() > STORM
+            && self.queue.is_empty()
+            && self.paused.is_empty()
+            && !self.is_manual();
         if is_over {
             self.network.drop_envelopes();
         }
@@ -58,19 +61,25 @@ impl World {
     fn depart_unless_blocked(&mut self, slot: u32, head: Head, now: Micros) {
         match self.blocked_until(head.from) {
             Some(end) => self.launch(slot, head, now, end, Phase::Writing),
+            None if self.is_manual()
+                && self.draw_fate(head, self.network.conditions).0 == Phase::Flying =>
+            {
+                self.hold(slot, head, now)
+            }
             None => self.depart(slot, head, now),
         }
     }
 
     /// Gives the present event the slot of a lane's unsent message of this kind. If there is none, the
-    /// next message to be sent will be that lane's unsent one until the instant ends.
+    /// next message to be sent will be that lane's unsent one until the instant ends or, by hand, the event.
     pub fn reuse_unsent(&mut self, from: NodeId, to: NodeId, kind: usize) -> Option<u32> {
         let (now, session) = (self.run.now, self.connections.believed(from, to));
-        let slot = self.network.lane(from, to).newest;
+        let (slot, is_manual) = (self.network.lane(from, to).newest, self.is_manual());
         if let Some(envelope) = self.network.envelopes.get_mut(slot as usize)
             && envelope.is_in_flight()
             && envelope.times.departure() == now
             && let head = envelope.head
+            && (!is_manual || head.cause == self.run.current())
             && (head.from, head.to, head.session, head.kind) == (from, to, session, kind as u8)
         {
             envelope.head.cause = self.run.current();
@@ -146,9 +155,13 @@ impl World {
     pub fn launch_copy(&mut self, original: u32, now: Micros) {
         let head = self.network.envelopes[original as usize].head;
         let slot = self.network.allocate(&mut self.run);
-        let arrival = now + self.draw_latency(head.from, head.to);
-        let arrival = self.keep_order(head.from, head.to, arrival);
-        self.launch(slot, head, now, arrival, Phase::Flying);
+        if self.is_manual() {
+            self.hold(slot, head, now);
+        } else {
+            let arrival = now + self.draw_latency(head.from, head.to);
+            let arrival = self.keep_order(head.from, head.to, arrival);
+            self.launch(slot, head, now, arrival, Phase::Flying);
+        }
         self.network.duplicates.push((original, slot));
     }
 

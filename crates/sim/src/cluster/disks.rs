@@ -31,7 +31,8 @@ pub struct Disks {
 impl Disks {
     pub fn restart(&mut self, setup: &RunSetup, seed: u32) {
         self.disks.clear();
-        (self.seed, self.slowest) = (seed, setup.scenario.disk.hi);
+        self.seed = seed;
+        self.slowest = if setup.scenario.manual { 0 } else { setup.scenario.disk.hi };
         if self.slowest > 0 {
             self.fill(setup);
         }

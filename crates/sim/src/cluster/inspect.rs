@@ -44,13 +44,14 @@ impl World {
         narrator: Narrator,
     ) -> Option<Inspection> {
         let exists = |node: NodeId| (1..=self.setup.scenario.size).contains(&node.0.into());
-        let sheet = match target {
+        let mut sheet = match target {
             Target::All => self.inspect_all(),
             Target::Node(id) if exists(id) => self.inspect_node(members, id, narrator),
             Target::Link(a, b) if exists(a) && exists(b) && a != b => self.inspect_link(a, b),
             Target::Message(serial) => self.inspect_message(members, serial)?,
             Target::Node(_) | Target::Link(..) => return None,
         };
+        sheet.offers.retain(|(_, action)| !(self.is_manual() && action.is_about_time()));
         let offer = |(label, action): &(Phrase, Action)| {
             let input = match action {
                 Action::Write(..) => Some(("value", "offer.input.value")),
@@ -118,8 +119,15 @@ impl World {
         let due = |(_, name, timer): (_, &Phrase, &Setting)| {
             (name.clone(), phrase!("inspect.due", at = Duration(timer.deadline)).into())
         };
-        sheet.fields.extend(self.timers.running(id).map(due));
         let who = Who::Node(id);
+        if self.is_manual() {
+            sheet.offers.extend(self.timers.pending(id).into_iter().map(|slot| {
+                let label = phrase!("manual.offer.expire", timer = members.timer_label(slot));
+                (label, Action::Expire(who, Some(members.timer_name(slot))))
+            }));
+        } else {
+            sheet.fields.extend(self.timers.running(id).map(due));
+        }
         if !self.up.contains(id) {
             sheet.offer("offer.restart", Action::Restart(who));
             sheet.offers.extend(self.operations_on(id));
@@ -183,8 +191,10 @@ impl World {
         };
         sheet.field("inspect.state", state);
         let Conditions { latency, loss, .. } = self.network.conditions_of(a, b);
-        sheet.field("regions.inspect.latency", span(latency));
-        sheet.field("regions.inspect.loss", format!("{}%", loss.percent()));
+        if !self.is_manual() {
+            sheet.field("regions.inspect.latency", span(latency));
+            sheet.field("regions.inspect.loss", format!("{}%", loss.percent()));
+        }
         sheet.field(
             "inspect.in_flight",
             self.network.on_lane(a, b).len() + self.network.on_lane(b, a).len(),
@@ -223,19 +233,27 @@ impl World {
         let Envelope { head: Head { from, to, .. }, times, phase, .. } = *envelope;
         let name = about(members.label(slot), from, to);
         let mut sheet = Sheet::new(name.clone(), members.contents(slot));
-        sheet.field("inspect.left", Duration(times.departure()));
+        if !self.is_manual() {
+            sheet.field("inspect.left", Duration(times.departure()));
+        }
         if let Phase::Doomed(death) = phase {
             sheet.field("inspect.fate", name.reworded(death.key()));
             return Some(sheet);
         }
-        let arrival = match times.arrival() {
-            ..=limits::TIME => Arg::Time(times.arrival()),
-            _ => phrase!("inspect.after_the_hour").into(),
-        };
-        sheet.field("inspect.arrives", arrival);
-        let place =
-            self.network.on_lane(from, to).iter().position(|&other| other == slot)? as u32 + 1;
-        let message = MessageRef { from: from.into(), to: to.into(), place };
+        let lane = self.network.on_lane(from, to);
+        let ahead = lane.iter().position(|&other| other == slot)?;
+        let message = MessageRef { from: from.into(), to: to.into(), place: ahead as u32 + 1 };
+        if !self.is_manual() {
+            let arrival = match times.arrival() {
+                ..=limits::TIME => Arg::Time(times.arrival()),
+                _ => phrase!("inspect.after_the_hour").into(),
+            };
+            sheet.field("inspect.arrives", arrival);
+        } else if self.is_behind(&lane[..ahead]) {
+            sheet.field("inspect.arrives", phrase!("manual.inspect.behind"));
+        } else {
+            sheet.offer("manual.offer.deliver", Action::Deliver(message));
+        }
         sheet.offer("offer.drop", Action::Drop(message));
         if self.network.transport != Transport::Connections {
             sheet.offer("offer.duplicate", Action::Duplicate(message));

@@ -301,7 +301,8 @@ impl World {
 
     /// How long two leaders may overlap. Nodes settle that by their timers, so the slowest clock counts.
     fn settling_time(&self) -> Option<Micros> {
-        let settling_time = self.setup.scenario.algorithm.settling_time?;
+        let settling_time =
+            self.setup.scenario.algorithm.settling_time.filter(|_| !self.is_manual())?;
         let setup = self.setup.scenario.setup_given(self.setup.latencies);
         let slowest = self.rates.iter().copied().fold(Rate::TRUE, Rate::min);
         Some(slowest.matching(Rate::TRUE, settling_time(&setup, self.network.latencies.span.hi)))

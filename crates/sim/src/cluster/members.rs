@@ -85,6 +85,8 @@ pub trait AnyMembers {
     fn class(&self, slot: u32) -> MessageClass;
     fn label(&self, slot: u32) -> Phrase;
     fn contents(&self, slot: u32) -> Fields;
+    fn timer_name(&self, slot: usize) -> String;
+    fn timer_label(&self, slot: usize) -> Phrase;
     fn copy_message(&mut self, from: u32, to: u32);
     /// Replaces a node with one that has only its disk.
     fn crash(&mut self, id: NodeId);
@@ -135,6 +137,14 @@ impl<P: Protocol> AnyMembers for Members<P> {
 
     fn contents(&self, slot: u32) -> Fields {
         (P::DISPLAY.contents)(self.mail.get(slot))
+    }
+
+    fn timer_name(&self, slot: usize) -> String {
+        P::timer_name(&self.timers[slot])
+    }
+
+    fn timer_label(&self, slot: usize) -> Phrase {
+        (P::DISPLAY.timer)(&self.timers[slot])
     }
 
     fn crash(&mut self, id: NodeId) {

@@ -14,6 +14,7 @@ mod effects;
 mod in_flight;
 mod inspect;
 mod leadership;
+mod manual;
 mod members;
 mod membership;
 mod network;

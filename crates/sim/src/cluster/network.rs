@@ -170,6 +170,10 @@ impl Network {
     pub fn restart(&mut self, setup: &RunSetup, seed: u32) {
         self.conditions = setup.scenario.network;
         (self.links, self.latencies) = (Rc::clone(&setup.links), setup.latencies);
+        if setup.scenario.manual {
+            self.conditions = Conditions { latency: 0.into(), ..Conditions::default() };
+            self.links = Rc::new(LinkTable::new(&[], setup.scenario.size));
+        }
         self.transport = setup.scenario.algorithm.transport;
         self.size = setup.scenario.size;
         self.drop_envelopes();

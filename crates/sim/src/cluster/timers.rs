@@ -3,6 +3,7 @@
 //! Heartbeats push deadlines back far more often than timers fire. So timers stay out of the queue: setting
 //! one only keeps a bound on the earliest, and the true earliest is looked for when that bound comes up.
 
+use super::manual::UNTIL_CHOSEN;
 use super::world::{Due, World};
 use crate::action::Rate;
 use crate::engine::{Key, Serials, Tentative};
@@ -126,6 +127,20 @@ impl Timers {
         })
     }
 
+    pub fn is_hidden(&self, slot: usize) -> bool {
+        self.names[slot].is_none()
+    }
+
+    /// The slots of a node's timers that have yet to run out, foremost first and the hidden ones last.
+    pub fn pending(&self, node: NodeId) -> Vec<usize> {
+        let hidden = (0..self.names.len()).filter(|&slot| self.is_hidden(slot));
+        let is_pending = |&slot: &usize| {
+            let (group, place) = self.locate(node, slot);
+            ![Key::NEVER, OVERDUE].contains(&self.groups[group].keys[place])
+        };
+        self.shown.iter().copied().chain(hidden).filter(is_pending).collect()
+    }
+
     /// Moves the bound on, and takes the timer that it stood for unless that was moved or stopped.
     fn pass_bound(&mut self) -> Option<Setting> {
         let passed = std::mem::replace(&mut self.bound, Key::NEVER);
@@ -158,6 +173,9 @@ impl World {
     /// When a node will think that some time has passed.
     #[cold]
     fn deadline(&self, node: NodeId, after: Micros) -> Micros {
+        if self.is_manual() {
+            return UNTIL_CHOSEN;
+        }
         self.deadline_after_writes(node, self.run.now + self.rate(node).matching(Rate::TRUE, after))
     }
 

@@ -157,8 +157,10 @@ impl World {
         let quorum = setup.quorum(voters);
         let links = Rc::new(scenario.link_table());
         let first_members = Configuration::new(voters, (spec.learners)(&setup));
-        let progress = scenario.progress.filter(|_| spec.elects_leader);
+        let progress = scenario.progress.filter(|_| spec.elects_leader && !scenario.manual);
         let mut properties = spec.properties.clone();
+        // By hand, the time that two leaders take to settle says nothing of the algorithm.
+        properties.retain(|&it| !scenario.manual || it != Property::SPLIT_BRAIN);
         properties.extend(progress.map(|_| Property::NO_PROGRESS));
         World {
             run: RunState::new(Rc::new(Script::new(

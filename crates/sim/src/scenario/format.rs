@@ -72,8 +72,9 @@ impl Registry {
         let regions =
             root.optional("regions", |it| Region::read_all(it, size))?.unwrap_or_default();
         let network =
-            root.optional("network", |it| ConditionsChange::read_beside(it, &["links"]))?;
-        let links = root.get("network").and_then(|network| network.get("links"));
+            root.optional("network", |it| ConditionsChange::read_beside(it, &["links", "manual"]))?;
+        let of_network = |key| root.get("network").and_then(|network| network.get(key));
+        let links = of_network("links");
         let read_actions = |list: &Field| {
             list.items(limits::ACTIONS)?
                 .iter()
@@ -96,6 +97,7 @@ impl Registry {
             progress: root
                 .optional("progress_ms", |it| Ok(it.setting(Kind::Period, size)?.time()))?,
             network: defaults.network.changed(network.unwrap_or_default()),
+            manual: of_network("manual").map_or(Ok(false), |manual| manual.flag())?,
             links: links.map_or(Ok(Vec::new()), |links| read_links(&links, size, &regions))?,
             disk: root.optional("disk_ms", Field::span)?.unwrap_or(defaults.disk),
             section: root
@@ -182,7 +184,7 @@ impl Scenario {
             (
                 "network",
                 unless(
-                    self.network == defaults.network && self.links.is_empty(),
+                    self.network == defaults.network && self.links.is_empty() && !self.manual,
                     self.network_json(Some(defaults.network)),
                 ),
             ),
@@ -255,6 +257,7 @@ impl Scenario {
 
     fn network_json(&self, unless: Option<Conditions>) -> Value {
         let mut network = self.network.change_from(unless).to_json();
+        json::set(&mut network, "manual", self.manual.then_some(true).into());
         if !self.links.is_empty() {
             network["links"] = self.links.iter().map(LinkSetting::to_json).collect();
         }

@@ -47,6 +47,8 @@ pub struct Scenario {
     pub progress: Option<Micros>,
     /// How the network behaves at the start.
     pub network: Conditions,
+    /// Whether messages and timers wait until an action delivers or ends them.
+    pub manual: bool,
     /// Where the nodes stand. A node may be in no region.
     pub regions: Vec<Region>,
     /// The links that differ from the rest of the network. A later entry overrides an earlier one.
@@ -79,6 +81,7 @@ impl Scenario {
             until: None,
             progress: None,
             network: Conditions::default(),
+            manual: false,
             regions: Vec::new(),
             links: Vec::new(),
             disk: Span::default(),
