@@ -73,6 +73,7 @@ fn lint(builds: &mut Builds) -> Result {
         command("cargo fmt --all --check"),
         command("rustfmt --edition 2024 --check benches/raft-rs/src/main.rs"),
         command("cargo fmt --manifest-path examples/raft-rs/Cargo.toml --check"),
+        command("cargo fmt --manifest-path crates/xtask/bindgen/Cargo.toml --check"),
         documentation,
         npm_program("@biomejs/biome/bin/biome check --error-on-warnings"),
         npm_program("typescript/bin/tsc --project tsconfig.json"),
@@ -96,7 +97,7 @@ fn wasm(_: &mut Builds) -> Result {
     tools::wasm_target()?;
     let driver = browser::web_driver()?;
     command(&format!("cargo test --locked --package hustings-wasm --target {WASM_TARGET}"))
-        .with_tool(&tools::wasm_bindgen()?)?
+        .with_tool(&tools::wasm_test_runner()?)?
         .env("CHROMEDRIVER", driver.program)
         .env("WASM_BINDGEN_TEST_WEBDRIVER_JSON", driver.capabilities_file)
         .env("WASM_BINDGEN_USE_BROWSER", "1")

@@ -1,7 +1,7 @@
 //! Builds and serves the page. Trunk compiles the wasm, and its hook `site/finish.js` does the rest.
 
-use std::env;
 use std::process::Command;
+use std::{env, thread};
 
 use crate::shell::{Result, Run, say};
 use crate::tools;
@@ -25,10 +25,15 @@ pub fn serve(profile: Profile, port: Option<u16>) -> Result {
 }
 
 fn trunk(subcommand: &str, profile: Profile) -> Result<Command> {
-    tools::npm_packages()?;
-    tools::wasm_target()?;
-    let mut trunk = Command::new(tools::trunk()?);
-    trunk.with_tool(&tools::wasm_bindgen()?)?;
+    // One of these compiles while the others download.
+    let (bindgen, trunk) = thread::scope(|scope| {
+        let bindgen = scope.spawn(tools::wasm_bindgen);
+        let trunk = tools::npm_packages().and_then(|()| tools::wasm_target());
+        let trunk = trunk.and_then(|()| tools::trunk());
+        (bindgen.join().expect("finding a tool does not panic"), trunk)
+    });
+    let mut trunk = Command::new(trunk?);
+    trunk.with_tool(&bindgen?)?;
     trunk.args([subcommand, "--skip-version-check"]);
     if profile == Profile::Release {
         trunk.arg("--release").env("CARGO_ENCODED_RUSTFLAGS", flags_that_hide_paths());

@@ -19,8 +19,8 @@ struct Tool<'a> {
     package: &'a str,
     version: &'a str,
     on_conda_forge: bool,
-    /// For a build from source: the lowest level at which the tool runs fast enough.
-    opt_level: &'a str,
+    /// A crate of ours that does the program's job, and compiles sooner than its package.
+    stand_in: Option<&'a str>,
 }
 
 impl Tool<'_> {
@@ -48,10 +48,15 @@ impl Tool<'_> {
             }
         }
 
-        say(&format!("Compiling {program} {version} into {} (minutes, once)", prefix.display()));
-        command(&format!("cargo install {package} --version {version} --locked --force --root"))
+        say(&format!("Compiling {program} {version} into {}, once", prefix.display()));
+        let source = match self.stand_in {
+            Some(folder) => format!("--path {folder} --target-dir target/{program}"),
+            None => format!("{package} --version {version} --bin {program}"),
+        };
+        command(&format!("cargo install {source} --locked --force --root"))
             .arg(&prefix)
-            .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", self.opt_level)
+            // Optimising these tools takes longer than it saves.
+            .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0")
             .env("CARGO_PROFILE_RELEASE_LTO", "false")
             .env("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "16")
             .run()?;
@@ -90,17 +95,28 @@ fn user_cache() -> Result<PathBuf> {
 
 pub fn trunk() -> Result<PathBuf> {
     let version = TRUNK_VERSION;
-    Tool { program: "trunk", package: "trunk", version, on_conda_forge: true, opt_level: "0" }
+    Tool { program: "trunk", package: "trunk", version, on_conda_forge: true, stand_in: None }
         .ensure()
 }
 
-/// The `wasm-bindgen` command, which has to match the library in `Cargo.lock` exactly.
-pub fn wasm_bindgen() -> Result<PathBuf> {
+/// The version of the library in `Cargo.lock`, which its commands have to match exactly.
+fn wasm_bindgen_version() -> Result<String> {
     let lock = fs::read_to_string("Cargo.lock")?;
-    let (program, package) = ("wasm-bindgen", "wasm-bindgen-cli");
-    let version = locked_version(&lock, program).ok_or("Cargo.lock has no wasm-bindgen")?;
-    let path =
-        Tool { program, package, version, on_conda_forge: false, opt_level: "1" }.ensure()?;
+    Ok(locked_version(&lock, "wasm-bindgen").ok_or("Cargo.lock has no wasm-bindgen")?.to_owned())
+}
+
+fn wasm_bindgen_tool(program: &str, stand_in: Option<&str>) -> Result<PathBuf> {
+    let (package, version) = ("wasm-bindgen-cli", &wasm_bindgen_version()?);
+    Tool { program, package, version, on_conda_forge: false, stand_in }.ensure()
+}
+
+pub fn wasm_test_runner() -> Result<PathBuf> {
+    wasm_bindgen_tool("wasm-bindgen-test-runner", None)
+}
+
+pub fn wasm_bindgen() -> Result<PathBuf> {
+    let (program, version) = ("wasm-bindgen", wasm_bindgen_version()?);
+    let path = wasm_bindgen_tool(program, Some("crates/xtask/bindgen"))?;
 
     // With a copy where Trunk keeps its downloads, plain `trunk serve` needs no change to PATH.
     let downloads = match env::consts::OS {
@@ -174,5 +190,14 @@ mod tests {
         let lock = "name = \"ab\"\r\nversion = \"1.0.0\"\r\nname = \"a\"\r\nversion = \"2.0.1\"";
         assert_eq!(locked_version(lock, "a"), Some("2.0.1"));
         assert_eq!(locked_version(lock, "b"), None);
+    }
+
+    #[test]
+    fn the_stand_in_has_the_version_of_the_library() {
+        let wanted = locked_version(include_str!("../../../Cargo.lock"), "wasm-bindgen").unwrap();
+        for package in ["hustings-bindgen", "wasm-bindgen-cli-support"] {
+            let lock = include_str!("../bindgen/Cargo.lock");
+            assert_eq!(locked_version(lock, package), Some(wanted), "{package}");
+        }
     }
 }
