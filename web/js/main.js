@@ -12,6 +12,7 @@ import {
 import { download, saveScenario } from './shell/files.js';
 import { loadFirstLanguage, t } from './shell/i18n.js';
 import { notify } from './shell/notices.js';
+import { packed } from './shell/site.js';
 
 const FIRST_ALGORITHM = 'raft';
 const FIRST_SCREEN_MS = 2000;
@@ -36,8 +37,8 @@ async function start() {
 
 /** The first screen has the network to itself, unless it came from the cache. */
 function keepForOfflineSoon() {
-  // An insecure origin has no service workers.
-  if (!navigator.serviceWorker) return;
+  // An insecure origin has no service workers, and a saved file needs none.
+  if (!navigator.serviceWorker || packed.address) return;
   let touched = false;
   for (const type of ['pointerdown', 'keydown'])
     window.addEventListener(type, () => (touched = true), { capture: true, once: true });

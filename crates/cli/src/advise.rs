@@ -1,7 +1,7 @@
 //! `hustings advise`.
 
 use crate::input::{Input, Source, milliseconds};
-use crate::link::PAGE;
+use crate::link::page;
 use crate::output::{Failure, Outcome, Output};
 use crate::trials::{aligned, progress_bar, thread_pool};
 use hustings_core::advice::{Advice, AdviceView};
@@ -33,7 +33,7 @@ pub struct Advise {
     #[arg(long)]
     json: bool,
     /// The address of the page, for those links
-    #[arg(long, value_name = "URL", default_value = PAGE, requires = "json")]
+    #[arg(long, value_name = "URL", default_value = page(), requires = "json")]
     base: String,
 }
 

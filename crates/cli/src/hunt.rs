@@ -2,7 +2,7 @@
 
 use crate::input::Source;
 use crate::interrupt::Interrupt;
-use crate::link::{PAGE, address};
+use crate::link::{address, page};
 use crate::output::{Failure, Outcome, Output};
 use hustings_core::hunt::{self, Effort, Ending};
 use hustings_core::lab::Setup;
@@ -53,7 +53,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 fn link_to(scenario: &Scenario) -> Result<String, Problem> {
     let mut link = Link::to(scenario.clone());
     link.extras.insert("hunt".to_owned(), true.into());
-    address(PAGE, &link)
+    address(page(), &link)
 }
 
 /// A hunt keeps the options as given, and under some a broken rule can hardly do harm.

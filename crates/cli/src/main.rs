@@ -47,8 +47,8 @@ enum Command {
     Link {
         #[command(flatten)]
         source: Source,
-        /// The address of the page
-        #[arg(long, value_name = "URL", default_value = link::PAGE)]
+        /// The address of the page. The variable HUSTINGS_BASE sets the default
+        #[arg(long, value_name = "URL", default_value = link::page())]
         base: String,
     },
     /// Print a scenario as JSON, with every default filled in

@@ -357,3 +357,23 @@ fn timers_that_are_too_short_are_reported_once_with_their_cure() {
         assert_eq!(hustings(command, far(json!([800, 1600]))).err, "");
     }
 }
+
+#[test]
+fn a_setting_gives_the_default_address() {
+    let printed = |setting: &str, arguments: &[&str]| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_hustings"));
+        command.env("HUSTINGS_BASE", setting).args(arguments).arg("?lesson=raft/first-election");
+        String::from_utf8(command.output().unwrap().stdout).unwrap()
+    };
+    assert!(printed("http://a.test/h/", &["link"]).starts_with("http://a.test/h/#v1-"));
+    assert!(printed(" a.test/h/ ", &["link"]).starts_with("https://a.test/h/#v1-"));
+    assert!(printed("", &["link"]).starts_with("http://127.0.0.1:8080/#v1-"));
+    let stated = printed("a.test", &["link", "--base", "http://b.test/"]);
+    assert!(stated.starts_with("http://b.test/#v1-"));
+}
+
+#[test]
+fn a_page_needs_the_built_site() {
+    hustings(&["export", "-", "--format", "html", "--site", "nowhere"], SAMPLE)
+        .assert_refused("cargo xtask build");
+}

@@ -1,7 +1,7 @@
 // Bundles the page's scripts and styles with esbuild.
 
 import { readFileSync } from 'node:fs';
-import { rm, writeFile } from 'node:fs/promises';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join, posix, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { contentHash, filesIn } from './files.js';
@@ -47,12 +47,31 @@ function wasmGlue(site, module) {
 }
 
 /**
+ * An entry and all that it imports, as one script that is no module. A page on disk can start no other kind of worker.
+ * @param {string} entry
+ * @param {string} site
+ * @param {boolean} release
+ */
+export async function classicScript(entry, site, release) {
+  const { outputFiles } = await build({
+    ...sharedOptions(release),
+    entryPoints: [entry],
+    write: false,
+    // The glue reads it only if it is given no wasm.
+    define: { 'import.meta.url': 'location.href' },
+    plugins: MODULES.map((module) => wasmGlue(site, module)),
+  });
+  return outputFiles[0].text;
+}
+
+/**
  * Writes `js/`: the page, the worker, the script of the guide and the manual, and a chunk for each dynamic `import()`.
  * @param {string} site
  * @param {boolean} release
  * @returns {Promise<string[]>} the chunks that `js/main.js` needs before it can start
  */
 export async function bundleScripts(site, release) {
+  await mkdir(join(site, 'js'), { recursive: true });
   /** @param {string} entry @param {string[]} inject */
   const bundle = (entry, inject = []) =>
     build({
@@ -65,12 +84,17 @@ export async function bundleScripts(site, release) {
       metafile: true,
       plugins: MODULES.map((module) => wasmGlue(site, module)),
     });
-  // Bundled apart, the worker is one file and splits nothing off the page's first load.
-  await bundle('web/js/worker.js');
+  // Bundled apart, the worker splits nothing off the page's first load.
+  await writeFile(
+    join(site, 'js/worker.js'),
+    await classicScript('web/js/worker.js', site, release),
+  );
   await bundle('web/js/logs/logs-worker.js');
   // A classic script, as a module would run only after the page has been drawn.
-  const outfile = join(site, 'js/reading.js');
-  await build({ ...sharedOptions(release), entryPoints: ['web/js/reading/main.js'], outfile });
+  await writeFile(
+    join(site, 'js/reading.js'),
+    await classicScript('web/js/reading/main.js', site, release),
+  );
   await bundle('web/js/preload.js');
   // With every feature importing all of the first load, that stays one chunk, which compresses better than a dozen.
   const { outputs } = (await bundle(MAIN, [MAIN])).metafile;

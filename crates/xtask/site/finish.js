@@ -9,6 +9,7 @@ import { buildGuide } from './guide.js';
 import { indexLessons } from './lessons.js';
 import { mergeLocales } from './locales.js';
 import { buildManual } from './manual.js';
+import { buildStandalone } from './standalone.js';
 import { finishWasm, MODULES } from './wasm.js';
 
 /** What the other steps make from `web/`. Everything else there is copied as it is. */
@@ -68,6 +69,7 @@ const [firstScripts] = await Promise.all([
 await indexLessons('web/lessons', join(site, 'lessons'));
 await indexCards(join(site, 'rules'));
 await addPreloads(site, firstScripts);
+await buildStandalone(site, release);
 // The glue is now part of the bundle.
 const glue = MODULES.flatMap((module) => [`${module.package}.js`, `${module.package}.d.ts`]);
 for (const name of [...glue, 'snippets']) {

@@ -4,6 +4,7 @@ import { copyFrom } from '../shell/clipboard.js';
 import { button, el, labelled, openDialog } from '../shell/dom.js';
 import { language, t } from '../shell/i18n.js';
 import { attempt } from '../shell/notices.js';
+import { sharedUrl } from '../shell/site.js';
 
 const HEIGHT = 520;
 /** For a lesson or a comparison. */
@@ -44,7 +45,7 @@ export async function show({ current: session, views }) {
   function write() {
     const fragment = session.player.fragment(opening.select.value !== '', JSON.stringify(extras));
     const query = `?embed&lang=${language}${theme.select.value && `&theme=${theme.select.value}`}`;
-    const src = new URL(query + fragment, location.href);
+    const src = sharedUrl(query + fragment);
     // An inert document loads nothing, and its serialiser escapes the title.
     const frame = document.implementation.createHTMLDocument().createElement('iframe');
     const attributes = {

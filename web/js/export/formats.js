@@ -2,7 +2,9 @@
 
 import { paintDrawing } from '../diagram/paint.js';
 import { t } from '../shell/i18n.js';
+import { packed } from '../shell/site.js';
 import { withPool } from '../shell/workers.js';
+import { standalonePage } from '../standalone/export.js';
 import { Still } from './still.js';
 
 /**
@@ -104,6 +106,7 @@ export function offersFor(session) {
   return [
     offer('stage', [], stagePng),
     ...(stage.kind === 'cluster' && stage.boards ? [offer('boards', [], boardsSvg)] : []),
+    ...(packed.address ? [] : [offer('html', [], standalonePage)]),
     offer('video', ['stretch'], (order) =>
       import('./video.js').then(({ record }) => record(order)),
     ),

@@ -4,7 +4,7 @@ import { Player } from '../shell/engine.js';
 import { language, t } from '../shell/i18n.js';
 import { openingOf } from '../shell/moments.js';
 import { clearNotices } from '../shell/notices.js';
-import { fetchJson } from '../shell/site.js';
+import { fetchJson, sharedUrl } from '../shell/site.js';
 import { lessonIn, partsOf } from './state.js';
 
 /**
@@ -142,6 +142,5 @@ export function addressOf(id) {
 /** The short link to the open lesson, with its side and the page's language. @param {Session} session */
 export function shortLink(session) {
   const { id = '', side } = lessonIn(session);
-  return new URL(`${addressOf(id)}${side === 2 ? '&side=2' : ''}&lang=${language}`, location.href)
-    .href;
+  return sharedUrl(`${addressOf(id)}${side === 2 ? '&side=2' : ''}&lang=${language}`);
 }

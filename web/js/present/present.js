@@ -4,6 +4,7 @@ import { matchesGallery, shortLink } from '../lessons/library.js';
 import { button, byId, el, openDialog } from '../shell/dom.js';
 import { language } from '../shell/i18n.js';
 import { attempt } from '../shell/notices.js';
+import { sharedUrl } from '../shell/site.js';
 import { codeFor } from './qr-code.js';
 
 /** @typedef {import('../shell/app.js').App} App */
@@ -134,5 +135,5 @@ function linkForRoom(session) {
   // A lesson's captions make a code too dense to scan, and its name is enough.
   if (matchesGallery(session)) return shortLink(session);
   // A code that followed the playhead would change faster than anyone could scan it.
-  return session.playing ? new URL(session.fragment(false), location.href).href : session.link();
+  return session.playing ? sharedUrl(session.fragment(false)) : session.link();
 }

@@ -20,6 +20,6 @@ export function codeFor(link) {
   const picture = el('canvas', { class: 'qr', role: 'img', label: 'present.picture' });
   // Dark on light in either theme: many scanners read nothing else.
   code.toCanvas(picture, { on: [0, 0, 0], off: [255, 255, 255] });
-  if (LOOPBACK.test(location.hostname)) return { picture, note: 'present.local' };
+  if (LOOPBACK.test(new URL(link).hostname)) return { picture, note: 'present.local' };
   return { picture, note: code.size > DENSE_SIZE ? 'present.dense' : 'present.scan' };
 }

@@ -6,7 +6,7 @@ import * as wasm from '../../hustings_wasm.js';
 import { Emitter } from './emitter.js';
 import { FIRST_WASM, isFirstVisit, WHOLE_WASM } from './first-visit.js';
 import { coreCatalogue, language } from './i18n.js';
-import { compileWasm } from './site.js';
+import { compileWasm, siteUrl } from './site.js';
 
 // These three need the whole simulator, as every tab and view has.
 export { algorithms, freshSeed } from '../../hustings_wasm.js';
@@ -27,7 +27,7 @@ export const isEngineWhole = () => Player === wasm.Player;
 
 export function startEngine() {
   return isEngineWhole()
-    ? wasm.default({ module_or_path: WHOLE_WASM })
+    ? wasm.default({ module_or_path: siteUrl(WHOLE_WASM) })
     : first.default({ module_or_path: FIRST_WASM });
 }
 

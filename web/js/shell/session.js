@@ -6,6 +6,7 @@ import { Emitter } from './emitter.js';
 import { engine, frameOf, Player } from './engine.js';
 import { t } from './i18n.js';
 import { isBefore, START } from './moments.js';
+import { sharedUrl } from './site.js';
 
 /** Text panels need not follow every frame. */
 const REFRESH_MS = 200;
@@ -266,7 +267,7 @@ export class Session extends Emitter {
   /** A link that replays the run to the playhead. Wait for `ready` first, or it may hold up the page. */
   link() {
     this.settle();
-    return new URL(this.fragment(true), location.href).href;
+    return sharedUrl(this.fragment(true));
   }
 
   /** Finishes at once a move that is waiting for a long run to be worked out. */

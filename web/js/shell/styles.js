@@ -2,6 +2,7 @@
 
 import { el } from './dom.js';
 import { withStrings } from './i18n.js';
+import { siteUrl } from './site.js';
 
 /** @type {Map<string, Promise<unknown>>} */
 const sheets = new Map();
@@ -11,14 +12,15 @@ export function loadStyles(name) {
   const loaded =
     sheets.get(name) ??
     new Promise((onload, reject) => {
-      const href = `css/${name}.css`;
+      const href = siteUrl(`css/${name}.css`);
       const onerror = () => {
         sheets.delete(name);
         reject(new Error(href));
       };
       // These two adapt the others, so they stay last.
-      const last = document.querySelector('[href="css/embed.css"], [href="css/present.css"]');
-      document.head.insertBefore(el('link', { rel: 'stylesheet', href, onload, onerror }), last);
+      const last = document.querySelector('[data-sheet=embed], [data-sheet=present]');
+      const sheet = el('link', { rel: 'stylesheet', 'data-sheet': name, href, onload, onerror });
+      document.head.insertBefore(sheet, last);
     });
   sheets.set(name, loaded);
   return loaded;

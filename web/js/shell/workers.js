@@ -5,6 +5,7 @@ import { button } from './dom.js';
 import { saveScenario } from './files.js';
 import { language, t } from './i18n.js';
 import { notify } from './notices.js';
+import { siteUrl } from './site.js';
 import { workerWasm } from './worker-wasm.js';
 
 /** @typedef {import('../worker.js').Jobs} Jobs */
@@ -122,7 +123,7 @@ export class Pool {
   }
 
   #spawn() {
-    const worker = new Worker(new URL('worker.js', import.meta.url), { type: 'module' });
+    const worker = new Worker(siteUrl('js/worker.js'));
     /** @type {Call[]} */
     const calls = [];
     worker.onmessage = ({ data }) => {
