@@ -113,7 +113,10 @@ export function mount(host, app) {
     const { stage } = player.frame();
     const beat = stage.kind === 'cluster' ? stage.beat_ms : 0;
     const time = Math.max(0, violation.at_ms - LEAD_IN_BEATS * Math.max(beat, 0.1));
-    session.open(player, { moment: { at_ms: time }, extras: { hunt: true } });
+    // A script's author wants the line that broke the promise.
+    const moment = { at_ms: session.isScript ? violation.at_ms : time };
+    const { course } = session.extras;
+    session.open(player, { moment, extras: { hunt: true, ...(course && { course }) } });
     state = { ...state, phase: 'found', trials };
     session.set({ highlight: violation.nodes });
   }
@@ -144,7 +147,8 @@ export function mount(host, app) {
     const phase = isUndone ? 'idle' : state.phase;
     const limited = state.limited.toLocaleString(language);
     const key = phase === 'nothing' ? statusOfNoFind(state) : PHASES[phase].status;
-    setText(status, t(key, { trials: trials(), limited }));
+    const isOwnFind = phase === 'found' && session.isScript;
+    setText(status, t(isOwnFind ? 'hunt.foundInScript' : key, { trials: trials(), limited }));
     status.dataset.phase = phase;
     restore.hidden = !violation || broken === 0 || pool !== undefined;
     relabel(restore, broken > 1 ? 'hunt.restoreAll' : 'hunt.restore');
@@ -165,6 +169,10 @@ export function mount(host, app) {
     setText(control, t(key));
   }
 
+  session.on('hunt', () => {
+    go.focus();
+    if (!pool && !host.hidden) hunt();
+  });
   session.on('timeline', () => host.hidden || render());
 
   return {

@@ -17,7 +17,7 @@ const MOST_UNDO = 100;
 const NO_LOSS = () => undefined;
 
 /**
- * @typedef {'leave' | 'revise' | 'open' | 'scenario' | 'extras' | 'timeline' | 'tick' | 'refresh' | 'state' | 'stop' | 'mismatch' | 'told' | 'switch'} SessionEvent
+ * @typedef {'leave' | 'revise' | 'open' | 'scenario' | 'extras' | 'timeline' | 'tick' | 'refresh' | 'state' | 'stop' | 'mismatch' | 'told' | 'switch' | 'hunt' | 'line'} SessionEvent
  * @typedef {import('./moments.js').Moment} Moment
  * @typedef {{ source: string, moment: Moment, extras: Record<string, any> }} Snapshot
  *
@@ -101,6 +101,11 @@ export class Session extends Emitter {
     return this.description.size.path[0] === 'nodes';
   }
 
+  /** Whether its algorithm is the user's own code. */
+  get isScript() {
+    return this.description.algorithm.name === 'script';
+  }
+
   get time() {
     return this.moment.at_ms;
   }
@@ -152,10 +157,14 @@ export class Session extends Emitter {
   /**
    * Takes over a changed version of this document, as one step that can be undone.
    * @param {Player} player
-   * @param {{ moment?: Moment, extras?: Record<string, any>, loss?: Session['loss'], selected?: Session['selected'] }} [options]
+   * @param {{ moment?: Moment, extras?: Record<string, any>, loss?: Session['loss'], selected?: Session['selected'], joinsLast?: boolean }} [options]
+   *   With `joinsLast`, one Undo takes back both this change and the last.
    */
-  revise(player, { moment = START, extras = this.extras, loss = NO_LOSS, selected } = {}) {
-    this.#remember(this.#snapshot());
+  revise(
+    player,
+    { moment = START, extras = this.extras, loss = NO_LOSS, selected, joinsLast } = {},
+  ) {
+    if (!joinsLast) this.#remember(this.#snapshot());
     Object.assign(this, { extras, loss });
     this.emit('revise', player);
     this.#adopt(player, moment, selected);
