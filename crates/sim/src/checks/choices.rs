@@ -9,6 +9,7 @@ use hustings_protocol::{
     Command, NodeId, NodeSet, Phrase, Property, Proposal, Quorum, RequestId, phrase,
 };
 use hustings_text::Values;
+use std::hash::{Hash, Hasher};
 
 /// Everyone who has ever accepted one proposal in one slot.
 #[derive(Clone, Copy)]
@@ -43,6 +44,21 @@ pub struct ChoiceChecks {
 fn is_same(a: Command, b: Command, run: &RunState) -> bool {
     let text = |command: Command| command.value.and_then(|value| run.script.value(value));
     a.value == b.value || text(a) == text(b)
+}
+
+/// Once a value is chosen, its own tallies decide nothing more.
+impl Hash for ChoiceChecks {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.writes, self.slots.len()).hash(hasher);
+        let tally = |place: Option<u32>| place.map(|place| &self.tallies[place as usize]);
+        for slot in &self.slots {
+            let chosen = tally(slot.chosen).map(|it| it.proposal.command.value);
+            std::iter::successors(tally(slot.highest), |it| tally(it.lower))
+                .filter(|it| Some(it.proposal.command.value) != chosen)
+                .for_each(|it| Some((it.proposal, it.acceptors)).hash(hasher));
+            (None::<()>, chosen).hash(hasher);
+        }
+    }
 }
 
 impl ChoiceChecks {

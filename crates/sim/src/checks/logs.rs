@@ -7,6 +7,7 @@ use crate::engine::{Fact, RunState};
 use hustings_protocol::{
     Answer, Entry, NodeId, NodeSet, Phrase, Property, RequestId, Weight, phrase,
 };
+use std::hash::{Hash, Hasher};
 
 #[derive(Clone, Copy)]
 struct Committed {
@@ -32,6 +33,15 @@ pub struct LogChecks {
     told: (Option<RequestId>, u32),
     /// For each read, what had been told when it was asked.
     reads: Vec<(RequestId, (Option<RequestId>, u32))>,
+}
+
+impl Hash for LogChecks {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.winners, &self.prefixes, self.told, &self.reads, self.committed.len()).hash(hasher);
+        for it in &self.committed {
+            (self.prefixes.get(it.prefix).fingerprint, it.in_term, it.acknowledged).hash(hasher);
+        }
+    }
 }
 
 impl LogChecks {
@@ -103,6 +113,11 @@ impl LogChecks {
         // Later entries must find something to follow.
         node.log.clear();
         (1..=index).for_each(|index| self.put(id, node, index, Entry { term, value: None }));
+    }
+
+    /// The fingerprint of a node's whole log.
+    pub fn fingerprint(&self, node: &Replica) -> u64 {
+        self.prefixes.fingerprint(&node.log)
     }
 
     pub fn entry_at(&self, node: &Replica, index: u32) -> Option<Entry> {

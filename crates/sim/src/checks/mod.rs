@@ -16,6 +16,7 @@ use hustings_protocol::{
 use logs::LogChecks;
 use promises::Promises;
 use replica::Replica;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use tokens::TokenChecks;
 
@@ -129,5 +130,17 @@ impl Checks {
             .map(|it| size_of_val(&it.log[..]) + size_of_val(&it.deletion.tail[..]))
             .sum();
         replicas + self.logs.footprint() + self.choices.footprint()
+    }
+}
+
+/// Covers all of the history that can decide a later verdict. It leaves out what only explains one, such as
+/// who was first, and the order in which things were seen.
+impl Hash for Checks {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        for node in &self.replicas {
+            let log = self.logs.fingerprint(node);
+            (log, node.commit, node.seen.commit, node.term, node.leads).hash(hasher);
+        }
+        (&self.logs, &self.choices, &self.tokens).hash(hasher);
     }
 }

@@ -4,6 +4,7 @@
 
 use crate::random::mix;
 use hustings_protocol::{Entry, NodeId, RequestId};
+use std::hash::{Hash, Hasher};
 
 /// A place among the [`Prefixes`].
 pub type PrefixId = u32;
@@ -26,6 +27,15 @@ pub struct Prefixes {
     all: Vec<Prefix>,
     /// For each length, the one seen last.
     latest: Vec<Option<PrefixId>>,
+}
+
+/// The same in whatever order they were seen.
+impl Hash for Prefixes {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let mut all = Vec::from_iter(self.all.iter().map(|it| it.fingerprint));
+        all.sort_unstable();
+        all.hash(hasher);
+    }
 }
 
 impl Prefixes {

@@ -2,11 +2,11 @@
 
 use crate::engine::RunState;
 use hustings_protocol::{NodeSet, Phrase, Property};
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// What an algorithm promises. Nothing else can be violated.
 #[derive(Clone, Default)]
-pub struct Promises(pub Rc<[Property]>);
+pub struct Promises(pub Arc<[Property]>);
 
 impl Promises {
     pub fn include(&self, property: Property) -> bool {

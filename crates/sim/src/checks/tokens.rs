@@ -3,12 +3,20 @@
 use super::promises::Promises;
 use crate::engine::{Fact, RunState};
 use hustings_protocol::{NodeId, NodeSet, Property, phrase};
+use std::hash::{Hash, Hasher};
 
 #[derive(Clone)]
 pub struct TokenChecks {
     promises: Promises,
     /// For each resource that has accepted a write: its highest token, and who wrote with that.
     highest: Vec<(NodeId, u32, NodeId)>,
+}
+
+impl Hash for TokenChecks {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.highest.len().hash(hasher);
+        self.highest.iter().for_each(|&(resource, token, _)| (resource, token).hash(hasher));
+    }
 }
 
 impl TokenChecks {
