@@ -40,6 +40,10 @@ impl From<String> for Input {
 }
 
 impl Input {
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     pub fn text(&self) -> Result<&str, Problem> {
         let name = self.name.as_str();
         let is_link = || Link::is_in(name) || ShortLink::find(name).is_some();

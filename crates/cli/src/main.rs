@@ -1,8 +1,10 @@
 //! The `hustings` command: the simulator in a terminal.
 
 mod advise;
+mod apart;
 mod explain;
 mod export;
+mod grade;
 mod hunt;
 mod input;
 mod interrupt;
@@ -58,6 +60,11 @@ enum Command {
     },
     /// Generate faults until a promise breaks, and shrink that run
     Hunt(hunt::Hunt),
+    /// Mark answers to an exercise
+    Grade(grade::Grade),
+    /// Mark one script, for the `grade` that started this process
+    #[command(hide = true)]
+    GradeOne,
     /// Explain the elections in real servers' logs
     Explain(explain::Explain),
     /// Print the JSON Schema with which editors complete scenarios
@@ -72,9 +79,10 @@ impl Command {
             | Command::Hunt(hunt::Hunt { source, .. })
             | Command::Link { source, .. }
             | Command::Show { source } => Some(&source.input),
+            Command::Grade(grade) => Some(&grade.exercise),
             Command::Advise(advise) => advise.scenario.as_ref(),
             Command::Trials(trials) => trials.scenario.as_ref(),
-            Command::Explain(_) | Command::Schema => None,
+            Command::Explain(_) | Command::GradeOne | Command::Schema => None,
         }
     }
 }
@@ -82,6 +90,8 @@ impl Command {
 fn execute(command: &Command, output: &mut Output) -> Result<Outcome, Failure> {
     match command {
         Command::Explain(explain) => explain.execute(output),
+        Command::Grade(grade) => grade.execute(output),
+        Command::GradeOne => apart::serve(output),
         Command::Hunt(hunt) => hunt.execute(output),
         Command::Advise(advise) => advise.execute(output),
         Command::Run(run) => run.execute(output),

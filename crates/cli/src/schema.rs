@@ -7,7 +7,7 @@ use hustings_core::action::Rate;
 use hustings_core::input::json::{self, ToJson};
 use hustings_core::pool::{MOST_TASKS, Recipe, Slowness, Task, Workload};
 use hustings_core::scenario::{
-    Algorithm, Conditions, DOWN, FORMAT, InitialSpec, Kind, OptionSpec, Scenario,
+    Algorithm, Conditions, DOWN, Exercise, FORMAT, InitialSpec, Kind, OptionSpec, Scenario,
 };
 use hustings_core::text::Narrator;
 use hustings_core::time::{self, MILLISECOND, Span};
@@ -152,6 +152,7 @@ impl Writer<'_> {
             self.key("broken", broken),
             self.key("actions", list(self.timed_action(algorithm), limits::ACTIONS)),
             self.key("captions", list(defined("caption"), limits::CAPTIONS)),
+            self.exercise(algorithm),
         ];
         if algorithm.has_network() {
             entries.extend([
@@ -288,9 +289,25 @@ impl Writer<'_> {
         self.key("after_events", count(0, limits::EVENTS))
     }
 
+    fn exercise(&self, algorithm: &Algorithm) -> Entry {
+        let described = |(key, schema): Entry| {
+            (key, with(schema, "description", self.0.text_at(&["schema.exercise", key])))
+        };
+        let entries = [
+            ("task", defined("words")),
+            ("hint", defined("words")),
+            ("goal", json!({ "type": "object", "minProperties": 1 })),
+            ("allow", list(json!({ "enum": algorithm.actions() }), limits::ACTIONS)),
+            ("most_actions", count(0, limits::ACTIONS as u32)),
+            ("from_ms", defined("time")),
+            ("trials", count(0, Exercise::MOST_TRIALS)),
+            ("given", count(0, u32::MAX)),
+        ];
+        described(("exercise", object(entries.map(described), &["task", "goal"])))
+    }
+
     fn caption(&self) -> Value {
-        let by_language = json!({ "type": "object", "minProperties": 1, "additionalProperties": defined("text") });
-        let words = json!({ "anyOf": [defined("text"), by_language] });
+        let words = defined("words");
         let entries = [
             self.key("at_ms", defined("time")),
             self.after_events(),
@@ -348,6 +365,10 @@ impl Writer<'_> {
             "message": object(message, &["from", "to"]),
             "delayed-message": object(delayed, &["from", "to", "by_ms"]),
             "woken-task": self.task(Task::WOKEN_KEYS),
+            "words": { "anyOf": [
+                defined("text"),
+                { "type": "object", "minProperties": 1, "additionalProperties": defined("text") },
+            ] },
             "caption": self.caption(),
         })
     }

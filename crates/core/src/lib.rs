@@ -22,6 +22,7 @@
 //! | Search for faults that break a promise | [`find_counterexample`], or [`hunt`] for each step of it |
 //! | Measure a scenario over many seeds | [`lab::Runner`] |
 //! | Choose etcd's or ZooKeeper's timeouts for a cluster | [`advice::Advice`] |
+//! | Mark answers to an exercise | [`exercise::Marker`] |
 //! | Seek, step back and act in the past | [`playback::Playback`] |
 //! | Share a run | [`Link`] for a URL, and [`write_export`] for a diagram or a trace |
 //! | Run an algorithm of your own | Implement [`protocol::Protocol`], name it with [`Algorithm::new`], and add it to the [`registry`] |
@@ -50,7 +51,7 @@ pub use hustings_protocol as protocol;
 #[doc(no_inline)]
 pub use hustings_protocol::{NodeId, NodeSet};
 #[doc(inline)]
-pub use hustings_search::{advice, hunt, lab, layout};
+pub use hustings_search::{advice, exercise, hunt, lab, layout};
 #[doc(inline)]
 pub use hustings_sim::scenario::{Algorithm, Registry};
 #[doc(inline)]

@@ -3,6 +3,7 @@
 mod support;
 
 use hustings_core::engine::{Recorder, Stop};
+use hustings_core::exercise::difference;
 use hustings_core::lab::{Experiment, Runner, Seeds, Tally};
 use hustings_core::scenario::{Scenario, json::layout};
 use hustings_core::text::{Narrator, catalogues};
@@ -11,7 +12,6 @@ use hustings_core::{Link, registry};
 use serde_json::{Map, Value, json};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use support::expectation::difference;
 
 fn web(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../web").join(path)

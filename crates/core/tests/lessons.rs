@@ -3,10 +3,10 @@
 mod support;
 
 use hustings_core::engine::Recorder;
+use hustings_core::exercise::difference;
 use hustings_core::scenario::Scenario;
 use hustings_core::text::{Narrator, Said, catalogues};
 use serde_json::{Value, json};
-use support::expectation::difference;
 
 /// The widest that a caption may be, in Latin letters, and still leave a phone room for the picture.
 const LONGEST_CAPTION: usize = 160;

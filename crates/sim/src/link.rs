@@ -81,7 +81,21 @@ impl Link {
         cleaned.contains("://") || candidates(&cleaned).next().is_some()
     }
 
-    fn open(format: u32, data: &str, registry: &Registry) -> Result<Link, Problem> {
+    /// Whether a text holds a link that carries a run, sound or not.
+    pub fn has_run(text: &str) -> bool {
+        candidates(&clean(text)).next().is_some()
+    }
+
+    /// The JSON of the scenario in each of a text's first few links. It is not checked.
+    pub fn scenarios_in(text: &str) -> Vec<Result<Value, Problem>> {
+        let scenario = |(format, data)| {
+            Ok(Field::new(&Link::unpack(format, data)?, "").require("scenario")?.value.clone())
+        };
+        candidates(&clean(text)).take(MOST_CANDIDATES).map(scenario).collect()
+    }
+
+    /// A link's envelope.
+    fn unpack(format: u32, data: &str) -> Result<Value, Problem> {
         if format > FORMAT {
             return Err(phrase!("problem.newer_format", found = format, known = FORMAT).into());
         }
@@ -96,8 +110,11 @@ impl Link {
                 }
                 _ => phrase!("problem.link_damaged"),
             })?;
-        let envelope =
-            json::parse(str::from_utf8(&bytes).map_err(|_| phrase!("problem.link_damaged"))?)?;
+        json::parse(str::from_utf8(&bytes).map_err(|_| phrase!("problem.link_damaged"))?)
+    }
+
+    fn open(format: u32, data: &str, registry: &Registry) -> Result<Link, Problem> {
+        let envelope = Link::unpack(format, data)?;
         let fields = Field::new(&envelope, "");
         let saved = fields.require("scenario")?;
         let mut scenario = registry.read(saved.value)?;

@@ -5,6 +5,7 @@
 mod advice;
 #[path = "../../wasm/src/bridge.rs"]
 mod bridge;
+mod exercise;
 mod export;
 mod hunt;
 mod lab;

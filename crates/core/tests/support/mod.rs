@@ -1,8 +1,6 @@
 //! What the tests of all algorithms share.
 #![allow(dead_code)] // Each test file uses its own part.
 
-pub mod expectation;
-
 use hustings_core::engine::{Recorder, Stop, Weight};
 use hustings_core::registry;
 use hustings_core::scenario::Scenario;

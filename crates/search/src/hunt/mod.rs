@@ -102,6 +102,7 @@ impl Hunt {
             manual: false,
             actions,
             captions,
+            exercise: None,
             ..scenario.clone()
         };
         if base.start().cluster_status().is_none() {

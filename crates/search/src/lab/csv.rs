@@ -109,7 +109,7 @@ fn csv_value(value: &Value) -> String {
 }
 
 /// Quotes a user's text, on one line, so that no spreadsheet takes it for a formula.
-fn csv_text(text: &str) -> String {
+pub(crate) fn csv_text(text: &str) -> String {
     let text = text.replace(char::is_control, " ");
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     format!("\"{}{}\"", if is_formula { "'" } else { "" }, text.replace('"', "\"\""))

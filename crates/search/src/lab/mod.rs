@@ -29,6 +29,7 @@ mod sweep;
 mod tally;
 mod views;
 
+pub(crate) use csv::csv_text;
 pub use distribution::{Distribution, Sample};
 pub use estimate::{Estimate, Statistic};
 pub use experiment::{Cell, Experiment, Reference, Series};

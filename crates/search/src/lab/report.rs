@@ -22,7 +22,7 @@ impl Experiment {
         report["planned_trials"] = self.trials.into();
         report["stopped"] = self.is_stopped(tally).into();
         report["cap_ms"] = time::to_json(cap(&cell.scenario));
-        let scenario = Scenario { captions: Vec::new(), ..cell.scenario.clone() };
+        let scenario = Scenario { captions: Vec::new(), exercise: None, ..cell.scenario.clone() };
         report["scenario"] = scenario.to_full_json();
         report
     }

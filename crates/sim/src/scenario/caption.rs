@@ -33,7 +33,7 @@ pub struct Caption {
 pub struct Words(Value);
 
 impl Words {
-    fn read(field: &Field) -> Result<Words, Problem> {
+    pub(super) fn read(field: &Field) -> Result<Words, Problem> {
         let Ok(versions) = field.entries() else { return Ok(Words(field.text()?.into())) };
         if versions.is_empty() {
             return Err(field.expected(phrase!("expected.text")));
@@ -43,6 +43,11 @@ impl Words {
             json::set(&mut words, language, version.text()?.into());
         }
         Ok(Words(words))
+    }
+
+    /// The text as a scenario writes it.
+    pub fn to_json(&self) -> Value {
+        self.0.clone()
     }
 
     /// The text in the narrator's language, or else in the first that it has.

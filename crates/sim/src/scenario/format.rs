@@ -1,8 +1,8 @@
 //! The scenario's JSON form.
 
 use super::{
-    Algorithm, Caption, Conditions, ConditionsChange, DOWN, Field, InitialSpec, Kind, OptionSpec,
-    Registry, Scenario, Settings, TimedAction, names,
+    Algorithm, Caption, Conditions, ConditionsChange, DOWN, Exercise, Field, InitialSpec, Kind,
+    OptionSpec, Registry, Scenario, Settings, TimedAction, names,
 };
 use crate::action::{LinkSetting, Region, read_links};
 use crate::input::Problem;
@@ -26,7 +26,7 @@ fn keys(algorithm: &Algorithm) -> Vec<&'static str> {
         &["options"],
         of_network(&["initial"]),
         shape.section.as_slice(),
-        &["broken", "actions", "captions", "$schema"],
+        &["broken", "actions", "captions", "exercise", "$schema"],
     ];
     parts.concat()
 }
@@ -85,7 +85,7 @@ impl Registry {
                 })
                 .collect()
         };
-        let scenario = Scenario {
+        let mut scenario = Scenario {
             title: root.optional("title", Field::text)?,
             algorithm: algorithm.clone(),
             size,
@@ -116,8 +116,11 @@ impl Registry {
             captions: root
                 .optional("captions", |field| Caption::read_all(field, size))?
                 .unwrap_or_default(),
+            exercise: None,
             regions,
         };
+        scenario.exercise =
+            root.optional("exercise", |it| Exercise::read(it, algorithm, scenario.actions.len()))?;
         (algorithm.check)(&scenario.setup()).map_err(|(path, cause)| Problem::at(path, cause))?;
         model.check(&scenario)?;
         Ok(scenario)
@@ -198,6 +201,7 @@ impl Scenario {
             ("broken", unless(self.broken.is_empty(), self.broken.clone().into())),
             ("actions", unless(self.actions.is_empty(), self.actions_json())),
             ("captions", self.captions_json()),
+            ("exercise", self.exercise_json()),
         ])
     }
 
@@ -229,6 +233,7 @@ impl Scenario {
             ("broken", in_cluster(self.broken.clone().into())),
             ("actions", self.actions_json()),
             ("captions", self.captions_json()),
+            ("exercise", self.exercise_json()),
         ])
     }
 

@@ -3,6 +3,7 @@
 mod caption;
 mod describe;
 mod edit;
+mod exercise;
 mod format;
 mod model;
 mod names;
@@ -11,6 +12,7 @@ mod registry;
 pub use crate::action::{Action, Conditions, ConditionsChange, MessageRef, TimedAction, Who};
 pub use crate::input::{Field, json, unknown};
 pub use caption::{Caption, Words};
+pub use exercise::Exercise;
 pub use format::FORMAT;
 pub use hustings_protocol::{InitialSpec, Kind, OptionSpec, Rule, Setting, Settings};
 pub use model::{Model, Section, Shape};
@@ -67,6 +69,8 @@ pub struct Scenario {
     pub actions: Vec<TimedAction>,
     /// What a lesson says, in order of time.
     pub captions: Vec<Caption>,
+    /// The task that it sets, if it is an exercise.
+    pub exercise: Option<Exercise>,
 }
 
 impl Scenario {
@@ -91,6 +95,7 @@ impl Scenario {
             broken: Vec::new(),
             actions: Vec::new(),
             captions: Vec::new(),
+            exercise: None,
         }
     }
 

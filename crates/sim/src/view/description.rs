@@ -36,6 +36,24 @@ views! {
         pub rules: Vec<RuleView>,
     }
 
+    /// What the page needs to let an exercise be solved. Its goal is left to the marker.
+    pub struct ExerciseView {
+        /// What to do.
+        pub task: String,
+        /// Help that is shown on request.
+        pub hint: Option<String>,
+        /// The names of the actions that may be added.
+        pub allow: Vec<String>,
+        /// How many may be added.
+        pub most_actions: Option<u32>,
+        /// How many have been. They are the last in the scenario's list.
+        pub used: u32,
+        /// None may be added before this time.
+        pub from_ms: f64,
+        /// Whether the answer is a script.
+        pub asks_for_script: bool,
+    }
+
     /// A sentence at which a lesson pauses.
     pub struct CaptionView {
         /// When it shows.
