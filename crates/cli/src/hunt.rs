@@ -44,20 +44,20 @@ pub struct Hunt {
     json: bool,
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.filter(|time| !time.is_zero()).ok_or("expected a number of seconds above 0")
 }
 
 /// A link that opens on the Hunt tab.
-fn link_to(scenario: &Scenario) -> Result<String, Problem> {
+pub fn link_to(scenario: &Scenario) -> Result<String, Problem> {
     let mut link = Link::to(scenario.clone());
     link.extras.insert("hunt".to_owned(), true.into());
     address(page(), &link)
 }
 
 /// A hunt keeps the options as given, and under some a broken rule can hardly do harm.
-fn warn_of_masked_rules(scenario: &Scenario, output: &Output) -> Result<(), Problem> {
+pub fn warn_of_masked_rules(scenario: &Scenario, output: &Output) -> Result<(), Problem> {
     for rule in scenario.algorithm.rules.iter().filter(|rule| !scenario.setup().keeps(rule)) {
         if rule.only_saves_time {
             output.warn(&Phrase::new("cli.rule_saves_time").with("rule", rule.name));

@@ -3,6 +3,7 @@
 mod advise;
 mod apart;
 mod explain;
+mod explore;
 mod export;
 mod grade;
 mod hunt;
@@ -65,6 +66,8 @@ enum Command {
     /// Mark one script, for the `grade` that started this process
     #[command(hide = true)]
     GradeOne,
+    /// Try every order of deliveries, timeouts and crashes, within bounds
+    Explore(explore::Explore),
     /// Explain the elections in real servers' logs
     Explain(explain::Explain),
     /// Print the JSON Schema with which editors complete scenarios
@@ -77,6 +80,7 @@ impl Command {
             Command::Run(run::Run { source, .. })
             | Command::Export(export::Export { source, .. })
             | Command::Hunt(hunt::Hunt { source, .. })
+            | Command::Explore(explore::Explore { source, .. })
             | Command::Link { source, .. }
             | Command::Show { source } => Some(&source.input),
             Command::Grade(grade) => Some(&grade.exercise),
@@ -93,6 +97,7 @@ fn execute(command: &Command, output: &mut Output) -> Result<Outcome, Failure> {
         Command::Grade(grade) => grade.execute(output),
         Command::GradeOne => apart::serve(output),
         Command::Hunt(hunt) => hunt.execute(output),
+        Command::Explore(explore) => explore.execute(output),
         Command::Advise(advise) => advise.execute(output),
         Command::Run(run) => run.execute(output),
         Command::Trials(trials) => trials.execute(output),

@@ -11,6 +11,8 @@ use std::process::ExitCode;
 pub enum Outcome {
     Fine,
     Violated,
+    /// The work met a limit, and what it had found has been printed.
+    Limited,
     /// Ctrl-C ended the work early, and what it had found has been printed.
     Stopped,
 }
@@ -81,6 +83,7 @@ impl Output {
         let message = match result.and_then(|outcome| Ok(flushed.map(|()| outcome)?)) {
             Ok(Outcome::Fine) => return ExitCode::SUCCESS,
             Ok(Outcome::Violated) => return ExitCode::from(1),
+            Ok(Outcome::Limited) => return ExitCode::from(2),
             // What a shell reports for a program that Ctrl-C has ended.
             Ok(Outcome::Stopped) => return ExitCode::from(130),
             // The reader, such as `head`, has all that it wants.

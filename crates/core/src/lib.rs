@@ -20,6 +20,7 @@
 //! |---|---|
 //! | Read what happened in a run | [`story`] |
 //! | Search for faults that break a promise | [`find_counterexample`], or [`hunt`] for each step of it |
+//! | Try every order of steps, within bounds | [`explore`] |
 //! | Measure a scenario over many seeds | [`lab::Runner`] |
 //! | Choose etcd's or ZooKeeper's timeouts for a cluster | [`advice::Advice`] |
 //! | Mark answers to an exercise | [`exercise::Marker`] |
@@ -39,6 +40,7 @@
 
 mod counterexample;
 mod experiments;
+pub mod explore;
 mod models;
 mod standard;
 

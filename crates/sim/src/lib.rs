@@ -18,3 +18,5 @@ pub mod scenario;
 pub mod time;
 pub mod trace;
 pub mod view;
+
+pub use cluster::{Position, Surroundings};

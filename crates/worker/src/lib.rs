@@ -6,6 +6,7 @@ mod advice;
 #[path = "../../wasm/src/bridge.rs"]
 mod bridge;
 mod exercise;
+mod explore;
 mod export;
 mod hunt;
 mod lab;

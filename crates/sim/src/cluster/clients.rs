@@ -99,6 +99,10 @@ impl Clients {
         Some(&mut self.exchanges[place]).filter(|exchange| exchange.answer.is_none())
     }
 
+    pub fn unanswered_requests(&self) -> Vec<RequestId> {
+        self.exchanges.iter().filter(|it| it.answer.is_none()).map(|it| it.request.id()).collect()
+    }
+
     pub fn has_fresh_answers(&self) -> bool {
         !self.fresh.is_empty()
     }

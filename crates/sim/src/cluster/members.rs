@@ -14,7 +14,7 @@ impl<M> Mail<M> {
         self.0.clear();
     }
 
-    fn get(&self, slot: u32) -> &M {
+    pub fn get(&self, slot: u32) -> &M {
         self.0[slot as usize].as_ref().expect("a message in flight has contents")
     }
 

@@ -20,6 +20,7 @@ mod membership;
 mod network;
 mod outlook;
 mod places;
+mod position;
 mod progress;
 mod regions;
 mod roster;
@@ -27,6 +28,8 @@ mod stage;
 mod timers;
 mod waits;
 mod world;
+
+pub use position::{Position, Surroundings};
 
 use crate::engine::{Measures, Report, RunState, Simulation, Stop};
 use crate::scenario::{Algorithm, Model, Scenario};
