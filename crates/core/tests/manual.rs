@@ -2,12 +2,13 @@
 
 mod support;
 
-use hustings_core::engine::Stop;
+use hustings_core::engine::{Stop, Weight};
+use hustings_core::playback::{Playback, Speed};
 use hustings_core::random::{Random, Stream};
 use hustings_core::registry;
 use hustings_core::text::Narrator;
 use hustings_core::view::Target;
-use hustings_core::{NodeId, hunt::Hunt, playback::Playback};
+use hustings_core::{NodeId, frames, hunt::Hunt};
 use serde_json::{Value, json};
 use support::{at, each, report, scenario, sent, transcript, violated};
 
@@ -234,4 +235,66 @@ fn a_saved_scenario_stays_manual_and_the_hunt_runs_its_network() {
     let mut replay = found.start();
     replay.run(Stop::at(found.end()), None);
     assert!(!found.manual && !replay.run_state().violations.is_empty());
+}
+
+/// The step, its sentence, and the messages that wait.
+fn scene(playback: &mut Playback) -> (u32, String, Vec<String>) {
+    let (place, narrator) = (playback.place(), Narrator::english());
+    let caption = frames::frame(playback, place, narrator).caption.unwrap().text;
+    let waiting = playback.waiting(None, narrator).messages;
+    let lanes = waiting.iter().map(|it| format!("{}{}#{}", it.from.0, it.to.0, it.place));
+    (playback.steps().unwrap().done, caption, lanes.collect())
+}
+
+#[test]
+fn playback_goes_by_steps_however_the_actions_are_timed() {
+    let spaced = after_election(&[message("drop", 1, 3, 1)]);
+    let mut at_once = spaced.clone();
+    at_once["actions"].as_array_mut().unwrap().iter_mut().for_each(|it| it["at_ms"] = 0.into());
+    for json in [spaced, at_once] {
+        let mut playback = Playback::new(scenario(&json));
+        playback.seek_step(0);
+        let mut scenes = vec![scene(&mut playback)];
+        while playback.playhead().stop.is_none() {
+            let before = playback.events();
+            if playback.advance(100.0, Speed::Fixed(100.0)).events != before {
+                scenes.push(scene(&mut playback));
+            }
+        }
+        let waiting = Vec::from_iter(scenes.iter().map(|(.., lanes)| lanes.join(" ")));
+        assert_eq!(waiting, ["", "12#1 13#1", "13#1 21#1", "13#1 12#1 13#2", "12#1 13#1"]);
+        assert!(scenes[2].1.starts_with("S2 votes for S1"), "{}", scenes[2].1);
+        for earlier in scenes.iter().rev().skip(1) {
+            playback.step_back(Weight::Routine);
+            assert_eq!(&scene(&mut playback), earlier);
+        }
+        playback.explore(u32::MAX);
+        let timeline = frames::timeline_of_steps(&playback, 4, Narrator::english());
+        let reign = &timeline.reigns[0];
+        assert_eq!((reign.from_ms, reign.to_ms, timeline.marks[0].at_ms), (2.0, 4.0, 4.0));
+    }
+}
+
+#[test]
+fn a_step_in_the_past_gets_the_next_millisecond_and_starts_a_new_future() {
+    let mut playback = Playback::new(scenario(&after_election(&[])));
+    playback.seek_step(1);
+    playback.act(&deliver(1, 3)).unwrap();
+    let expected = scenario(&by_hand("raft", &[json!({"expire": 1}), deliver(1, 3)]));
+    assert_eq!(playback.scenario(), &expected);
+    assert_eq!(playback.report(Narrator::english()), support::report_at(&expected.to_json(), 2.0));
+
+    // At the run's very end, steps share an instant.
+    playback.seek(expected.end());
+    playback.act(&deliver(3, 1)).unwrap();
+    assert_eq!((scene(&mut playback).0, playback.scenario().until), (3, None));
+}
+
+#[test]
+fn switching_the_network_says_that_the_actions_go() {
+    let run = scenario(&after_election(&[]));
+    let patch = json!({"network": {"manual": null}});
+    let dropped = Narrator::english().say(&run.dropped_by(&patch).unwrap().unwrap());
+    assert!(run.edited(&patch).unwrap().actions.is_empty() && dropped.contains("3 actions"));
+    assert_eq!(run.edited(&json!({"network": {"manual": true}})).unwrap(), run);
 }

@@ -43,6 +43,7 @@ fn the_pages_declarations_are_fresh() {
     declarations.visit::<Target>();
     declarations.visit::<Timeline>();
     declarations.visit::<TimerWarning>();
+    declarations.visit::<Waiting>();
     declarations.visit::<Gantt>();
     declarations.visit::<PoolFigures>();
     declarations.visit::<TreeNode>();

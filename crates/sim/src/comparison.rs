@@ -105,7 +105,9 @@ impl Comparison {
         let rival =
             |&name: &&str| json::object([("algorithm", name.into()), ("nodes", run.size.into())]);
         let rivals = rivals.iter().filter(|&&name| name != run.algorithm.name).take(2).map(rival);
-        let change = r#"{"options": null, "broken": null, "captions": null, "title": null}"#;
+        // Steps that were chosen by hand for one algorithm would mean nothing to another.
+        let change = r#"{"options": null, "broken": null, "captions": null, "title": null,
+            "network": {"manual": null}}"#;
         let sides = [own_part(run)].into_iter().chain(rivals);
         Comparison::of(run, &json::parse(change)?, sides.collect())
     }

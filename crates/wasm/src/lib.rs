@@ -8,6 +8,7 @@ mod comparison;
 mod diagram;
 mod frame;
 mod language;
+mod manual;
 mod player;
 mod stealing;
 

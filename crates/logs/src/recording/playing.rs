@@ -22,6 +22,7 @@ impl Recording {
     pub fn playhead(&self) -> Playhead {
         let Place { time, events } = self.place();
         Playhead {
+            steps: None,
             time_ms: self.playhead / MILLISECOND as f64,
             moment: Moment::from(time).into(),
             events,

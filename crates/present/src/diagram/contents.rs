@@ -86,6 +86,10 @@ pub fn read(
             snapshots > 0 && roles.binary_search_by_key(&index, |change| change.event).is_ok();
         snapshots -= usize::from(changes_role);
         let event = trace.events_in(index..index + 1).pop()?;
+        // The arrow says all that there is to say of a message that is delivered by hand.
+        if event.notes.iter().any(|it| it.key() == "manual.delivered") {
+            continue;
+        }
         let is_wanted = changes_role || event.happening == Happening::Action;
         let violation = trace.violations().iter().find(|it| it.event == index);
         entries.push(Entry {

@@ -23,6 +23,11 @@ pub(super) fn caption(
     (stage, beat): (&Stage, Micros),
     narrator: Narrator,
 ) -> Option<EventView> {
+    let is_manual = matches!(stage, Stage::Cluster(cluster) if cluster.manual);
+    let step = trace.outline().actions_before(place.events).len() as u32;
+    if is_manual && trace.outline().end_of_step(step) == place.events {
+        return caption_of_step(trace, place.events, narrator);
+    }
     let latest = trace.after(place.events);
     let least = if place.time > 0 && latest == place { Weight::Routine } else { Weight::Decision };
     let index = trace.outline().previous(place.events, least)?;
@@ -35,6 +40,24 @@ pub(super) fn caption(
     {
         (event.notes, event.weight, events) = (notes, Weight::Decision, place.events);
     }
+    let EventView { notes, breaks, .. } = event.view(narrator);
+    shorten(&mut event.notes, narrator);
+    Some(EventView { notes, breaks, ..view(trace, &event, events, narrator) })
+}
+
+/// On a manual network, the first of the weightiest events in the step that has just ended. An action that only
+/// picks a message or a timer leaves the word to what comes of that.
+fn caption_of_step(trace: &mut dyn Trace, events: u32, narrator: Narrator) -> Option<EventView> {
+    let Some(&action) = trace.outline().actions_before(events).last() else {
+        let notes = vec![phrase!("manual.start")];
+        let start = Event { notes, node: None, ..trace.event(events.checked_sub(1)?)?.clone() };
+        return Some(EventView { notes: Vec::new(), ..view(trace, &start, events, narrator) });
+    };
+    let only_picks = |it: &Phrase| matches!(it.key(), "manual.delivered" | "manual.expired");
+    let first = action + u32::from(trace.event(action)?.notes.iter().any(only_picks));
+    let weights = &trace.outline().weights;
+    let index = (first..events).rev().max_by_key(|&it| weights[it as usize]).unwrap_or(action);
+    let mut event = trace.event(index)?.clone();
     let EventView { notes, breaks, .. } = event.view(narrator);
     shorten(&mut event.notes, narrator);
     Some(EventView { notes, breaks, ..view(trace, &event, events, narrator) })

@@ -7,7 +7,7 @@ mod timeline;
 
 pub use crowds::{Crowd, gather};
 pub use events::{causes, events_around, story, tell, tell_crowds};
-pub use timeline::timeline;
+pub use timeline::{timeline, timeline_of_steps};
 
 use hustings_protocol::Property;
 use hustings_sim::engine::Violation;
@@ -29,7 +29,9 @@ pub fn frame(trace: &mut dyn Trace, place: Place, narrator: Narrator) -> Frame {
     let summary: Vec<String> = state.summary().iter().map(|part| narrator.say(part)).collect();
     let (properties, beat) = (state.properties().to_vec(), state.pace().beat);
     if let Stage::Cluster(cluster) = &mut stage {
-        cluster.losses = recent_losses(trace, place, beat);
+        let step = trace.outline().actions_before(place.events).last().filter(|_| cluster.manual);
+        let first = step.map_or(0, |&action| action);
+        cluster.losses = recent_losses(trace, first, place, beat);
     }
     let caption = caption::caption(trace, place, (&stage, beat), narrator);
     let told = |violation: &Violation| {
@@ -47,14 +49,16 @@ pub fn frame(trace: &mut dyn Trace, place: Place, narrator: Narrator) -> Frame {
     Frame { events: place.events, summary: summary.join(" · "), caption, checks, stage, numbers }
 }
 
-fn recent_losses(trace: &mut dyn Trace, place: Place, beat: Micros) -> Vec<LossView> {
+/// Those from the event `first` on.
+fn recent_losses(trace: &mut dyn Trace, first: u32, place: Place, beat: Micros) -> Vec<LossView> {
     // Counted from the latest event, since one frame serves every time until the next.
     let since = trace.after(place.events).time.saturating_sub(BEATS_A_LOSS_LINGERS * beat);
     let outline = trace.outline();
     let past = &outline.losses[..outline.losses.partition_point(|&event| event < place.events)];
     let latest = &past[past.len().saturating_sub(MOST_LOSSES_SHOWN)..];
-    let recent =
-        latest[latest.partition_point(|&event| outline.times.at(event) < since)..].to_vec();
+    let recent = latest
+        [latest.partition_point(|&event| event < first || outline.times.at(event) < since)..]
+        .to_vec();
     let loss = |index| {
         let event = trace.event(index)?;
         let it = event.transit()?;

@@ -3,7 +3,7 @@
 use super::AnyMembers;
 use super::network::{Envelope, Head, Phase, weight_of};
 use super::world::World;
-use crate::engine::{Event, Happening, Transit};
+use crate::engine::{Event, Happening, Key, Transit};
 use crate::random::scramble;
 use hustings_protocol::Weight;
 
@@ -34,6 +34,10 @@ impl World {
                 class: class(slot),
             };
             let (at, happening) = match envelope.phase {
+                // It waits for an action, which may never come.
+                _ if envelope.key == Key::NEVER => {
+                    (departed, Happening::Departure(Transit { arrival: None, ..transit }))
+                }
                 Phase::Doomed(_) => (envelope.key.time(), Happening::Loss(transit)),
                 _ => (arrival, Happening::Delivery(transit)),
             };

@@ -10,10 +10,15 @@ use crate::action::MessageRef;
 use crate::engine::Key;
 use crate::limits;
 use crate::time::Micros;
+use crate::view::{Waiting, WaitingMessage, WaitingTimer};
 use hustings_protocol::{Arg, NodeId, Phrase, Transport, phrase};
+use hustings_text::Narrator;
 
 /// When that which waits for an action would happen without one.
 pub const UNTIL_CHOSEN: Micros = limits::TIME + 2;
+/// What the stage takes for a typical latency. Steps are a millisecond apart, so its marks last for a few of them.
+pub const BEAT: Micros = 200;
+const MOST_LISTED: usize = 200;
 
 impl World {
     pub fn is_manual(&self) -> bool {
@@ -97,6 +102,56 @@ impl World {
         self.set_deadline(node, slot, self.run.now);
         self.retell(|| phrase!("manual.expired", target = node, timer = members.timer_label(slot)));
         Ok(())
+    }
+
+    /// See [`crate::engine::State::waiting`].
+    pub fn waiting(
+        &self,
+        members: &dyn AnyMembers,
+        only: Option<NodeId>,
+        narrator: Narrator,
+    ) -> Waiting {
+        let is_wanted = |node: NodeId| only.is_none_or(|only| only == node);
+        let mut slots: Vec<u32> = self
+            .network
+            .in_flight()
+            .filter(|(_, it)| is_wanted(it.head.to))
+            .map(|(slot, _)| slot)
+            .collect();
+        slots.sort_unstable_by_key(|&slot| self.network.envelopes[slot as usize].serial);
+        let mut waiting = Waiting { count: slots.len() as u32, ..Waiting::default() };
+        for (older, &slot) in slots.iter().enumerate().take(MOST_LISTED) {
+            let envelope = |slot: u32| &self.network.envelopes[slot as usize];
+            let Envelope { head: Head { from, to, .. }, serial, key, .. } = *envelope(slot);
+            // Within a step, a message may be about to arrive or die.
+            if key != Key::NEVER {
+                waiting.count -= 1;
+                continue;
+            }
+            let shares_lane =
+                |&it: &u32| (envelope(it).head.from, envelope(it).head.to) == (from, to);
+            let ahead: Vec<u32> = slots[..older].iter().copied().filter(shares_lane).collect();
+            waiting.messages.push(WaitingMessage {
+                serial,
+                from,
+                to,
+                place: ahead.len() as u32 + 1,
+                label: narrator.say(&members.label(slot)),
+                class: members.class(slot),
+                is_behind: self.is_behind(&ahead),
+            });
+        }
+        for node in self.setup.nodes.iter().filter(|&node| is_wanted(node)) {
+            for (rank, slot) in self.timers.pending(node).into_iter().enumerate() {
+                waiting.timers.push(WaitingTimer {
+                    node,
+                    name: members.timer_name(slot),
+                    label: narrator.say(&members.timer_label(slot)),
+                    is_shown: rank == 0 && !self.timers.is_hidden(slot),
+                });
+            }
+        }
+        waiting
     }
 
     /// Replaces the sentence of the present action, now that it is known what the action has found.

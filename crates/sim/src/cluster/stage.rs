@@ -8,7 +8,9 @@ use crate::engine::{ClusterStatus, Event, Flight, Pace, Probe, Report, State, Wr
 use crate::input::json::{self, ToJson};
 use crate::random::scramble;
 use crate::time::{self, Micros, to_ms};
-use crate::view::{Board, ClusterStage, Inspection, NodeView, Stage, Target, TimerWarning};
+use crate::view::{
+    Board, ClusterStage, Inspection, NodeView, Stage, Target, TimerWarning, Waiting,
+};
 use hustings_protocol::{MessageClass, NodeId, Property, Protocol, Role, Weight, Window};
 use hustings_text::{Narrator, Phrase, cut, phrase};
 
@@ -73,6 +75,10 @@ impl<P: Protocol> State for Cluster<P> {
 
     fn timer_warning(&self, narrator: Narrator) -> Option<TimerWarning> {
         self.world.timer_warning(narrator)
+    }
+
+    fn waiting(&self, node: Option<NodeId>, narrator: Narrator) -> Waiting {
+        self.world.waiting(&self.members, node, narrator)
     }
 
     fn pace(&self) -> Pace {
@@ -172,6 +178,7 @@ impl World {
         let latest = &exchanges[exchanges.len().saturating_sub(MOST_REQUESTS_SHOWN)..];
         Stage::Cluster(Box::new(ClusterStage {
             ring: self.setup.scenario.algorithm.is_ring,
+            manual: self.is_manual(),
             nodes: self.setup.nodes.iter().map(node).collect(),
             quorum: self.quorum(&self.leadership.membership.latest).size() as u32,
             roster: self.roster(members, narrator).map(Box::new),

@@ -215,6 +215,9 @@ impl World {
         self.rates.clear();
         self.disks.restart(setup, seed);
         self.network.restart(setup, seed);
+        if setup.scenario.manual {
+            self.network.latencies.typical = super::manual::BEAT;
+        }
         self.cuts.heal();
         self.connections.restart(setup, self.up);
         self.leadership.restart(setup);

@@ -30,7 +30,7 @@ pub use violation::Violation;
 
 use crate::limits;
 use crate::time::{self, Micros, Moment};
-use crate::view::{Board, Inspection, Stage, Target, TimerWarning};
+use crate::view::{Board, Inspection, Stage, Target, TimerWarning, Waiting};
 use hustings_protocol::NodeId;
 use hustings_text::{Narrator, Phrase};
 use serde_json::Value;
@@ -117,6 +117,11 @@ pub trait State {
     /// Says so if a timeout is too short for the network as it is now.
     fn timer_warning(&self, _narrator: Narrator) -> Option<TimerWarning> {
         None
+    }
+
+    /// The messages and timers that an action could deliver or end: those of one node, or of all.
+    fn waiting(&self, _node: Option<NodeId>, _narrator: Narrator) -> Waiting {
+        Waiting::default()
     }
 
     /// How much is going on.

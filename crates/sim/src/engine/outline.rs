@@ -75,6 +75,8 @@ pub struct Outline {
     pub times: Times,
     /// Each event's weight.
     pub weights: Vec<Weight>,
+    /// The events that are actions.
+    pub actions: Vec<u32>,
     /// The events in which a message died.
     pub losses: Vec<u32>,
     /// Every change of role. All nodes count as down before their first.
@@ -115,6 +117,16 @@ impl Outline {
         earlier.rposition(|&weight| weight >= least).map(|found| found as u32)
     }
 
+    /// The actions among so many events.
+    pub fn actions_before(&self, events: u32) -> &[u32] {
+        &self.actions[..self.actions.partition_point(|&event| event < events)]
+    }
+
+    /// How many events come before the action that follows so many others.
+    pub fn end_of_step(&self, step: u32) -> u32 {
+        self.actions.get(step as usize).copied().unwrap_or(self.len())
+    }
+
     /// A node's role after so many events, if the model has roles.
     pub fn role(&self, node: NodeId, events: u32) -> Option<Role> {
         let past = &self.roles[..self.roles.partition_point(|change| change.event < events)];
@@ -139,6 +151,7 @@ impl Outline {
         self.times.lower_halves.truncate(events as usize);
         self.times.carries.retain(|&carry| carry < events);
         self.weights.truncate(events as usize);
+        self.actions.retain(|&event| event < events);
         self.losses.retain(|&event| event < events);
         self.timeouts.retain(|&(_, event)| event < events);
         self.roles.retain(|change| change.event < events);
@@ -157,8 +170,10 @@ impl Outline {
         what: &Happening,
         weight: Weight,
     ) {
-        if let Happening::Loss(_) = what {
-            self.losses.push(self.len());
+        match what {
+            Happening::Action => self.actions.push(self.len()),
+            Happening::Loss(_) => self.losses.push(self.len()),
+            _ => {}
         }
         self.times.push(at);
         self.weights.push(weight);

@@ -1,6 +1,7 @@
 //! A run with a playhead: seeking, stepping, playing, and acting in the past.
 
 mod history;
+mod manual;
 mod moving;
 mod pacing;
 mod trace;
@@ -38,7 +39,7 @@ pub struct Playback {
     stuck_until: Micros,
     /// How many times an action has started a new future.
     branches: u32,
-    /// The fraction of a microsecond that playing has yet to spend.
+    /// What playing has yet to spend: a fraction of a microsecond or, between steps, real milliseconds.
     unspent: f64,
 }
 
@@ -159,12 +160,13 @@ impl Playback {
         script.steps.truncate(applied);
         let at = Moment { time: now, after_events: self.has_more_now(&script).then_some(events) };
         self.scenario.branch((applied, events), at, action.clone())?;
+        let at = self.give_own_time(at);
         script.push(at, action);
         self.history.branch(&mut *self.present, script);
         (self.seeker, self.stuck_until, self.branches) = (None, 0, self.branches + 1);
 
         // The playhead passes the action, and all that it sets off unless other events of the instant are to come.
-        self.go(Moment { time: now, after_events: Some(events + 1) });
+        self.go(Moment { after_events: Some(if at.time == now { events + 1 } else { 1 }), ..at });
         if at.after_events.is_none() {
             self.approach(at);
         }

@@ -35,7 +35,7 @@ impl Playback {
     }
 
     /// Brings the playhead to a stop that is worked out.
-    fn reach(&mut self, stop: Stop) {
+    pub(super) fn reach(&mut self, stop: Stop) {
         if let Some(start) = self.history.better_start(&*self.present, stop) {
             self.present = start;
         }
@@ -81,8 +81,11 @@ impl Playback {
     }
 
     /// Goes to the next event of at least this weight, even past the end of the timeline. If none is in sight,
-    /// it goes to that end, and from there it lets time pass.
+    /// it goes to that end, and from there it lets time pass. On a manual network it takes a whole step.
     pub fn step_forward(&mut self, least: Weight) {
+        if let Some(steps) = self.steps() {
+            return self.seek_step(self.next_step(steps));
+        }
         let last_work = self.history.work().saturating_add(MOST_WORK_A_STEP);
         let mut from = self.events();
         loop {
@@ -111,6 +114,9 @@ impl Playback {
 
     /// Goes to the previous event of at least this weight, or to the start if there is none.
     pub fn step_back(&mut self, least: Weight) {
+        if let Some(steps) = self.steps() {
+            return self.seek_step(steps.done.saturating_sub(1));
+        }
         let events = self.events();
         let is_on_event = events > 0 && self.history.stop_after(events).time == self.now();
         let found = self.outline().previous(events - u32::from(is_on_event), least);

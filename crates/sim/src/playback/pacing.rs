@@ -34,8 +34,11 @@ pub enum Speed {
 impl Playback {
     /// Where playback stands.
     pub fn playhead(&self) -> Playhead {
-        let is_over = self.now() >= self.last_time();
-        let is_over = is_over && self.events() == self.outline().len();
+        let steps = self.steps();
+        let is_over = match steps {
+            Some(steps) => self.next_step(steps) > steps.total,
+            None => self.now() >= self.last_time() && self.events() == self.outline().len(),
+        };
         let stop = is_over.then_some(StopReason::End);
         Playhead {
             time_ms: to_ms(self.now()),
@@ -43,6 +46,7 @@ impl Playback {
             events: self.events(),
             version: self.version(),
             end_ms: to_ms(self.end()),
+            steps,
             stop,
         }
     }
@@ -57,6 +61,9 @@ impl Playback {
 
     /// Plays on for some real time, lengthening the run at its end and stopping at a violation.
     pub fn advance(&mut self, wall_ms: f64, speed: Speed) -> Playhead {
+        if let Some(steps) = self.steps() {
+            return self.advance_by_steps(wall_ms, steps);
+        }
         let (now, events) = (self.now(), self.events());
         let (rate, barrier) = match speed {
             Speed::Fixed(factor) => (factor * MILLISECOND as f64, None),

@@ -49,10 +49,10 @@ impl Scenario {
         let options =
             section.settings.1.iter().map(of_section).chain(algorithm.options.iter().map(option));
         let mut world = vec![common(&["seed"], Control::Count { min: 0, max: u32::MAX })];
-        if !self.ends_by_itself() {
+        if !self.ends_by_itself() && !self.manual {
             world.push(common(&["until_ms"], Control::Time));
         }
-        if algorithm.has_network() {
+        if algorithm.has_network() && !self.manual {
             world.extend([
                 common(&["network", "latency_ms"], Control::Range),
                 common(&["network", "loss"], Control::Probability),

@@ -83,6 +83,10 @@ impl Scenario {
             Region::resize(&mut base.regions, self.size, base.size);
             moved = base.algorithm.model().resize_section(&mut base.section, base.size);
         }
+        // Steps that were chosen by hand mean nothing where time passes, and times mean nothing by hand.
+        if patch["network"].get("manual").is_some_and(|manual| (*manual == true) != self.manual) {
+            base.actions.clear();
+        }
         base.keep_regions(patch.get("regions"));
         // A lesson that vouches for its outcomes would lie about any other run.
         let is_harmless =

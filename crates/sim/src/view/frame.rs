@@ -46,6 +46,8 @@ views! {
     pub struct ClusterStage {
         /// Whether messages travel round a ring.
         pub ring: bool,
+        /// Whether messages and timers wait to be chosen.
+        pub manual: bool,
         /// Every node, by ID.
         pub nodes: Vec<NodeView>,
         /// How many votes win.
@@ -247,6 +249,8 @@ views! {
         pub version: u32,
         /// The end of the timeline.
         pub end_ms: f64,
+        /// On a manual network, the steps that stand in for time.
+        pub steps: Option<super::Steps>,
         /// Why playback should pause here, if it should.
         pub stop: Option<StopReason>,
     }

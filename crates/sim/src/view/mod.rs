@@ -16,6 +16,7 @@ mod description;
 mod drawing;
 mod frame;
 mod panels;
+mod waiting;
 
 pub use boards::*;
 pub use description::*;
@@ -23,3 +24,4 @@ pub use drawing::*;
 pub use frame::*;
 pub use hustings_protocol::{MessageClass, Role};
 pub use panels::*;
+pub use waiting::*;

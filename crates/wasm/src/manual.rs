@@ -1,0 +1,30 @@
+//! What the page asks of a run on a manual network.
+
+use crate::bridge::{narrator, to_js};
+use crate::player::Player;
+use hustings_core::frames;
+use hustings_core::protocol::NodeId;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+impl Player {
+    /// The messages and timers that wait: for one node, or for all.
+    #[wasm_bindgen(unchecked_return_type = "import('./js/core').Waiting")]
+    pub fn waiting(&self, node: Option<u8>) -> JsValue {
+        to_js(&self.playback.waiting(node.map(NodeId), narrator()))
+    }
+
+    /// Goes to the end of a step, counted from 1.
+    #[wasm_bindgen(js_name = seekStep, unchecked_return_type = "import('./js/core').Playhead")]
+    pub fn seek_step(&mut self, step: u32) -> JsValue {
+        self.playback.seek_step(step);
+        self.playhead()
+    }
+
+    /// Like `timeline`, with numbers of steps in place of milliseconds.
+    #[wasm_bindgen(js_name = timelineOfSteps, unchecked_return_type = "import('./js/core').Timeline")]
+    pub fn timeline_of_steps(&self) -> JsValue {
+        let total = self.playback.steps().map_or(0, |steps| steps.total);
+        to_js(&frames::timeline_of_steps(&self.playback, total, narrator()))
+    }
+}
