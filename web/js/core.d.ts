@@ -343,6 +343,10 @@ export type ClusterStage = {
  */
 ring: boolean, 
 /**
+ * Whether messages and timers wait to be chosen.
+ */
+manual: boolean, 
+/**
  * Every node, by ID.
  */
 nodes: Array<NodeView>, 
@@ -1139,6 +1143,10 @@ version: number,
  */
 end_ms: number, 
 /**
+ * On a manual network, the steps that stand in for time.
+ */
+steps: Steps | null, 
+/**
  * Why playback should pause here, if it should.
  */
 stop: StopReason | null, };
@@ -1586,6 +1594,19 @@ event: number | null, };
 export type Stage = { "kind": "cluster" } & ClusterStage | { "kind": "pool" } & PoolStage;
 
 /**
+ * How far a run on a manual network has got.
+ */
+export type Steps = { 
+/**
+ * How many actions have been taken.
+ */
+done: number, 
+/**
+ * How many the run has.
+ */
+total: number, };
+
+/**
  * Why playback pauses by itself.
  */
 export type StopReason = "violation" | "end";
@@ -1761,6 +1782,77 @@ text: string,
  * The nodes in that text.
  */
 mentions: Array<Mention>, };
+
+/**
+ * The messages and timers that wait to be chosen.
+ */
+export type Waiting = { 
+/**
+ * The oldest messages, oldest first.
+ */
+messages: Array<WaitingMessage>, 
+/**
+ * How many messages wait in all.
+ */
+count: number, 
+/**
+ * The running timers, by node. A node's foremost comes first.
+ */
+timers: Array<WaitingTimer>, };
+
+/**
+ * A message that waits.
+ */
+export type WaitingMessage = { 
+/**
+ * Names it for as long as it waits.
+ */
+serial: number, 
+/**
+ * Its sender.
+ */
+from: NodeId, 
+/**
+ * Its receiver.
+ */
+to: NodeId, 
+/**
+ * Its place on that link, as actions count it.
+ */
+place: number, 
+/**
+ * Its name and key value.
+ */
+label: string, 
+/**
+ * What it does.
+ */
+class: MessageClass, 
+/**
+ * Whether an older message on its link must arrive first.
+ */
+is_behind: boolean, };
+
+/**
+ * A timer that runs.
+ */
+export type WaitingTimer = { 
+/**
+ * Its node.
+ */
+node: NodeId, 
+/**
+ * Its name in actions.
+ */
+name: string, 
+/**
+ * Its name in sentences.
+ */
+label: string, 
+/**
+ * Whether it is the one that the stage shows.
+ */
+is_shown: boolean, };
 
 /**
  * How much an event matters to someone who watches.

@@ -22,6 +22,8 @@ const [EASY_PITCH_PX, LOW_PX] = [30, 240];
 /** So high a row has room for cards to pass below its cells, and for votes below its label. */
 const ROOMY_PITCH_PX = 60;
 const LEAST_MARGIN_PX = 26;
+/** Room for a timer and one waiting message. */
+const LEAST_WAITING_PX = 78;
 const LABEL_GAP_PX = 3;
 const MOST_MESHED = 7;
 const LABEL_PLACES = [0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8];
@@ -135,8 +137,13 @@ export class RowLayout {
   #chooseDetail(needs) {
     const { width, pitch, titlePx } = this;
     // Cut links need room to be told apart.
-    const [share, kept] = needs.hasCuts ? [0.27, 0.36] : [0.19, 0.45];
-    const wide = clamp(width * share, 52, Math.min(250, 90 + this.shown * pitch * 0.42));
+    const [share, kept] = needs.hasCuts || needs.waits ? [0.27, 0.36] : [0.19, 0.45];
+    const least = needs.waits ? LEAST_WAITING_PX : LEAST_MARGIN_PX;
+    const wide = clamp(
+      width * share,
+      Math.max(52, least),
+      Math.min(250, 90 + this.shown * pitch * 0.42),
+    );
     /** @type {Arrangement['lines']} */
     const name = this.namesInside ? [] : ['name'];
     const most = Math.max(1, Math.floor((pitch + 2) / (titlePx * 1.17)));
@@ -165,10 +172,10 @@ export class RowLayout {
     /** @type {[number, Arrangement['lines']][]} */
     const details = [
       [wide, richest],
-      [Math.max(LEAST_MARGIN_PX, wide * 0.55), richest],
-      [Math.max(LEAST_MARGIN_PX, wide * 0.55), middling],
-      [LEAST_MARGIN_PX, middling],
-      [LEAST_MARGIN_PX, name],
+      [Math.max(least, wide * 0.55), richest],
+      [Math.max(least, wide * 0.55), middling],
+      [least, middling],
+      [least, name],
     ];
     /** The boards keep their share of the picture. @param {number} [columns] */
     const fitting = (columns) =>

@@ -117,14 +117,14 @@ export class Motion {
     for (const { flight, route, slot, leads } of this.#travellers) {
       const edge = palette[flight.messageClass];
       if (slot) box(context, { edge, alpha: 0.5, dash: [1, 4], line: 1.5 }, slot, cornerOf(slot));
-      if (!leads) continue;
+      if (!leads || traffic.waits) continue;
       const share = traffic.share(scene, flight, time);
       const ahead = Array.from({ length: TRAIL_STEPS }, (_, step) => {
         return along(route, share + ((1 - share) * step) / TRAIL_STEPS);
       });
       polyline(context, { edge, alpha: 0.7, dash: [1, 4], line: 1.5 }, ...ahead);
     }
-    for (const { flight, route, sprite } of this.#travellers) {
+    for (const { flight, route, sprite } of traffic.waits ? [] : this.#travellers) {
       const { x, y } = along(route, traffic.share(scene, flight, time));
       sprites.stamp(context, sprite, x, y);
     }
@@ -132,6 +132,7 @@ export class Motion {
 
   /** The message whose card is at a point. @param {Scene} scene @param {Traffic} traffic @param {import('../stage/stage.js').Point} point @param {number} time */
   hit(scene, traffic, point, time) {
+    if (traffic.waits) return undefined;
     return this.#travellers.find(({ flight, route, sprite: { width, height } }) => {
       const at = along(route, traffic.share(scene, flight, time));
       const card = { width: width - 2 * RIM_PX, height: height - 2 * RIM_PX };

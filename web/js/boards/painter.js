@@ -91,7 +91,10 @@ export class BoardPainter extends ClusterPainter {
       if (made === this.#made) return this.#sheets[0].layout;
 
       const needs = this.#widths.ofAll(this.#boards, nodes, surface, cellHeight);
-      const layout = new RowLayout(nodes.length, top, width, height, needs);
+      const layout = new RowLayout(nodes.length, top, width, height, {
+        ...needs,
+        waits: cluster.manual,
+      });
       this.#follow(needs.length, layout.columns || columns);
       if ((window.first !== first || window.columns > columns) && fetches < MOST_FETCHES) continue;
 

@@ -14,6 +14,7 @@ import { isLog, leastWidth } from './cells.js';
  * @property {number} title
  * @property {number} badge
  * @property {boolean} hasCuts Whether single links have been cut.
+ * @property {boolean} [waits] Whether messages wait in the margin.
  * @property {number[][]} tables Each table's columns.
  * @property {number} length How many columns the log has.
  * @property {number} entry Its widest column, or 0 if there is no log.

@@ -1,5 +1,6 @@
 // The chosen node, link or message, and what can be done to it. Core supplies both.
 
+import { manualSwitch } from '../hand/switch.js';
 import { regionsButton } from '../regions/opener.js';
 import { button, el, iconButton, setAttribute, setText, syncChildren } from '../shell/dom.js';
 import { offerList } from './action-buttons.js';
@@ -26,7 +27,15 @@ export function mount(host, { session, stage, inspector, partitioner }) {
     partitioner.start();
   });
   const regions = regionsButton(session);
-  const tools = el('div', { class: 'cluster-tools' }, partition, regions, sizeStepper(session));
+  const byHand = manualSwitch({ session, inspector });
+  const tools = el(
+    'div',
+    { class: 'cluster-tools' },
+    partition,
+    regions,
+    byHand,
+    sizeStepper(session),
+  );
   host.append(
     el('div', { class: 'row' }, title, rename.opener, chooser(session, stage), close),
     rename.form,

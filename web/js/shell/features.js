@@ -153,6 +153,10 @@ export const menuEntries = [
 /** Code with no place of its own, started once, when its condition first holds. @type {import('./app.js').Plugin[]} */
 export const plugins = [
   {
+    when: ({ session }) => Boolean(session.playhead.steps),
+    load: () => styled('hand', import('../hand/mode.js')),
+  },
+  {
     when: ({ session }) => session.source.includes('"regions"'),
     load: () => styled('regions', import('../regions/buttons.js')),
   },

@@ -24,7 +24,7 @@ const PLAYBACK = [
     label: 'playback.back',
     run: ({ current }) => current.step(false),
   },
-  { key: '0', label: 'playback.restart', run: ({ current }) => current.scrub(0) },
+  { key: '0', label: 'playback.restart', run: ({ current }) => current.rewind() },
   {
     key: 'h',
     label: 'keys.heartbeats',

@@ -205,7 +205,7 @@ export class Session extends Emitter {
   }
 
   play() {
-    if (this.playhead.stop === 'end') this.go(START);
+    if (this.playhead.stop === 'end') this.rewind();
     this.set({ playing: true });
   }
 
@@ -233,6 +233,17 @@ export class Session extends Emitter {
   /** Like `go`, to a time, that instant included. @param {number} ms */
   scrub(ms) {
     this.go({ at_ms: ms });
+  }
+
+  rewind() {
+    // Several steps may stand at time 0.
+    if (this.playhead.steps) this.seekStep(0);
+    else this.go(START);
+  }
+
+  /** On a manual network, goes to the end of a step. @param {number} step */
+  seekStep(step) {
+    this.#jump(this.player.seekStep(step));
   }
 
   /** Waits until `isReady`. */

@@ -15,6 +15,7 @@ export function mountActions({ session, inspector }) {
 
   /** @param {MouseEvent} event */
   function take({ detail }) {
+    if (suggested?.step) return void attempt(suggested.step);
     // The second click of a double click would undo the first.
     if (detail > 1 || !attempt(() => session.act(suggested?.action))) return;
     if (!reducedMotion.matches) session.set({ playing: true });

@@ -54,7 +54,8 @@ export function pacedSentences(session) {
     // A step that breaks a rule is the one not to miss.
     if (latest.event?.breaks.length) latest.rank += 1;
     const jumped = shown.at === -Infinity || session.playhead.events < shown.events;
-    if (!playing || jumped || latest.rank === Infinity) return latest;
+    // Steps are already paced for reading.
+    if (!playing || jumped || session.playhead.steps || latest.rank === Infinity) return latest;
     if (latest.text !== shown.text && latest.rank > (waiting?.rank ?? RANK.plain)) waiting = latest;
     const hold = waiting && waiting.rank > shown.rank ? LEAST_HOLD_MS : HOLD_MS;
     return now - shown.at < hold ? null : waiting;

@@ -7,7 +7,7 @@ import { ClusterPainter } from './cluster/painter.js';
 /** @typedef {import('./stage.js').Painter} Painter */
 
 /** @type {Record<string, (stage: import('./stage.js').Stage) => Painter | Promise<Painter>>} */
-export const painters = {
+const painters = {
   cluster: () => new ClusterPainter(),
   boards: (stage) =>
     styled('boards', import('../boards/painter.js')).then(
@@ -19,10 +19,27 @@ export const painters = {
     withStrings(import('../stealing/painter.js')).then(({ PoolPainter }) => new PoolPainter()),
 };
 
-/** @param {Painter | Promise<Painter>} painter */
-export async function withRoster(painter) {
-  const { addRoster } = await import('./cluster/roster.js');
-  return addRoster(await painter);
+/** What a cluster's painter gains only in the runs that need it. */
+const ADDITIONS = {
+  manual: () => import('../hand/traffic.js').then(({ addWaiting }) => addWaiting),
+  roster: () => import('./cluster/roster.js').then(({ addRoster }) => addRoster),
+};
+
+/** @typedef {keyof typeof ADDITIONS} Addition */
+
+/** @param {import('../core').Stage} stage */
+export function additionsTo(stage) {
+  const names = /** @type {Addition[]} */ (Object.keys(ADDITIONS));
+  return names.filter((name) => stage.kind === 'cluster' && stage[name]);
+}
+
+/** @param {string} kind @param {Addition[]} additions @param {import('./stage.js').Stage} stage */
+export function painterFor(kind, additions, stage) {
+  const plain = painters[kind](stage);
+  if (additions.length === 0) return plain;
+  return Promise.all([plain, ...additions.map((name) => ADDITIONS[name]())]).then(
+    ([painter, ...adders]) => adders.reduce((it, add) => add(it, stage), painter),
+  );
 }
 
 /** @param {import('../core').Stage} stage @param {unknown} chosen The reader's choice of picture, if any. */

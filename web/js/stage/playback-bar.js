@@ -1,9 +1,8 @@
 // Play, step, speed, the timeline and the clock.
 
 import { el, iconButton, setText, translate } from '../shell/dom.js';
-import { formatTime } from '../shell/i18n.js';
 import { icon } from '../shell/icons.js';
-import { timeline } from './timeline.js';
+import { formatPlayhead, timeline } from './timeline.js';
 
 /** How many times slower than real time; the last two are faster. */
 const SLOWDOWNS = [200, 100, 50, 20, 10, 5, 2, 1, 0.1, 0.01];
@@ -30,7 +29,7 @@ export function mountPlaybackBar(host, session) {
     el(
       'div',
       { class: 'transport' },
-      iconButton('restart', 'playback.restart', () => session.scrub(0)),
+      iconButton('restart', 'playback.restart', () => session.rewind()),
       iconButton('back', 'playback.back', () => session.step(false)),
       toggle,
       iconButton('forward', 'playback.forward', () => session.step(true)),
@@ -48,5 +47,5 @@ export function mountPlaybackBar(host, session) {
     translate(toggle);
     toggle.replaceChildren(icon(session.playing ? 'pause' : 'play'));
   });
-  session.on('refresh', () => setText(clock, formatTime(session.playhead.time_ms)));
+  session.on('refresh', () => setText(clock, formatPlayhead(session.playhead)));
 }

@@ -4,7 +4,7 @@ import { appearance, reducedMotion } from '../shell/appearance.js';
 import { Emitter } from '../shell/emitter.js';
 import { frameOf } from '../shell/engine.js';
 import { reportLoadFailure } from '../shell/notices.js';
-import { kindOf, painters, withRoster } from './painters.js';
+import { additionsTo, kindOf, painterFor } from './painters.js';
 import { readPalette } from './palette.js';
 import { Sprites, sizeCanvas } from './sprites.js';
 import { measurer } from './text.js';
@@ -43,6 +43,7 @@ import { measurer } from './text.js';
  * @property {(point: Point, time: number) => Target} hit
  * @property {() => void} [forget] Called before another run is shown.
  * @property {() => string[]} [roster] The members, as the foot of the picture lists them.
+ * @property {() => (Point & { width: number, height: number })[]} [waiting] The messages and timers that wait, by their centres.
  * @property {() => void} [dispose] Called when another painter takes over.
  * @property {(id: number) => void} [reveal] Scrolls a node into view.
  * @property {() => Column[]} [columns] The columns of logs and tables that are in view.
@@ -56,7 +57,8 @@ import { measurer } from './text.js';
 export class Stage extends Emitter {
   /** @type {Painter | null} */
   painter = null;
-  #hasRoster = false;
+  /** @type {import('./painters.js').Addition[]} */
+  #additions = [];
   /** @type {Surface | null} */
   surface = null;
   /** @type {Emphasis} */
@@ -114,6 +116,11 @@ export class Stage extends Emitter {
     this.#draw();
   }
 
+  /** Draws the same scene again, for a painter that moves by the wall clock. */
+  repaint() {
+    this.#draw();
+  }
+
   /** Which picture it is: `cluster`, `regions`, `boards` or `pool`. */
   get kind() {
     return this.#kind;
@@ -131,7 +138,8 @@ export class Stage extends Emitter {
     });
     const legend = painter.legend().map(({ label }) => label);
     const roster = painter.roster?.() ?? [];
-    return { kind: this.#kind, nodes, columns, legend, roster, cut: [...surface.cut] };
+    const waiting = painter.waiting?.().map((it) => ({ ...it, x: it.x * zoom, y: it.y * zoom }));
+    return { kind: this.#kind, nodes, columns, legend, roster, waiting, cut: [...surface.cut] };
   }
 
   /** Draws everything larger, as for a lecture hall. */
@@ -164,17 +172,17 @@ export class Stage extends Emitter {
     for (const stop of this.#stopListening) stop();
   }
 
-  /** @param {string} kind @param {boolean} hasRoster @returns {void} */
-  #choosePainter(kind, hasRoster = this.#hasRoster) {
-    [this.#kind, this.#hasRoster] = [kind, hasRoster];
+  /** @param {string} kind @returns {void} */
+  #choosePainter(kind, additions = this.#additions) {
+    [this.#kind, this.#additions] = [kind, additions];
     this.painter?.dispose?.();
     this.painter = null;
     const adopt = (/** @type {Painter} */ painter) => {
-      if (this.#kind !== kind || this.#hasRoster !== hasRoster || this.painter) return;
+      if (this.#kind !== kind || this.#additions !== additions || this.painter) return;
       this.painter = painter;
       this.redraw();
     };
-    const painter = hasRoster ? withRoster(painters[kind](this)) : painters[kind](this);
+    const painter = painterFor(kind, additions, this);
     if (!(painter instanceof Promise)) return adopt(painter);
     // The last painter's nodes must not be left to click on meanwhile.
     this.emit('scene');
@@ -203,9 +211,9 @@ export class Stage extends Emitter {
     if (!this.#frame || !this.#player) return;
     const { stage } = this.#frame;
     const kind = kindOf(stage, this.emphasis.picture);
-    const hasRoster = stage.kind === 'cluster' && Boolean(stage.roster);
-    if (kind !== this.#kind || hasRoster !== this.#hasRoster)
-      return this.#choosePainter(kind, hasRoster);
+    const additions = additionsTo(stage);
+    if (kind !== this.#kind || String(additions) !== String(this.#additions))
+      return this.#choosePainter(kind, additions);
     const { painter, surface } = this;
     if (!painter || !surface || !this.#context) return;
     const changed = this.#stale;

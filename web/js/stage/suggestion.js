@@ -3,10 +3,22 @@
 import { t } from '../shell/i18n.js';
 
 /**
- * @param {import('../shell/session.js').Session} session
- * @returns {{ label: string, action: unknown } | undefined}
+ * @typedef {import('../shell/session.js').Session} Session
+ * @typedef {{ label: string, action?: unknown, step?: () => void }} Suggestion
+ *   A `step` is taken in place of an action. It starts no playback, and each of several quick clicks takes one.
  */
-export function suggestion({ player, frame: { stage } }) {
+
+/** A feature's own suggestions, which come first. @type {((session: Session) => Suggestion | undefined)[]} */
+export const advisers = [];
+
+/** @param {Session} session @returns {Suggestion | undefined} */
+export function suggestion(session) {
+  const advised = advisers.map((advise) => advise(session)).find(Boolean);
+  if (advised) return advised;
+  const {
+    player,
+    frame: { stage },
+  } = session;
   /** @param {string} verb @param {import('../core').Target} target */
   const offered = (verb, target = 'all') =>
     player.inspect(target)?.offers.find(({ action }) => action === verb || verb in Object(action));

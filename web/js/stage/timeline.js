@@ -1,4 +1,5 @@
 // The whole run on one bar: who led when, the actions, the violations, and the playhead.
+// On a manual network it measures steps, which then stand wherever milliseconds would.
 
 import { el, setAttribute } from '../shell/dom.js';
 import { formatTime, t } from '../shell/i18n.js';
@@ -15,6 +16,11 @@ const VIOLATION_PX = 20;
 /** A mark stands no further than this from its time. */
 const MOST_SHIFT_PX = 40;
 const MOST_IN_TITLE = 5;
+const LEAST_NOTCH_PX = 5;
+
+/** @param {Pick<import('../core').Playhead, 'steps' | 'time_ms'>} playhead */
+export const formatPlayhead = ({ steps, time_ms }) =>
+  steps ? t('playback.step', steps) : formatTime(time_ms);
 
 /** Overlapping reigns get a lane each, so that two leaders show as two bars. @param {import('../core').Reign[]} reigns */
 function assignLanes(reigns) {
@@ -97,9 +103,12 @@ export function timeline(session) {
   /** @type {HTMLElement | undefined} */
   let limitNotice;
 
+  const position = () => session.playhead.steps?.done ?? session.playhead.time_ms;
+  const length = () => session.playhead.steps?.total ?? session.playhead.end_ms;
+
   /** @param {HTMLElement} element @param {number} from @param {number} [to] */
   function place(element, from, to) {
-    const percent = (/** @type {number} */ ms) => `${(100 * ms) / (session.playhead.end_ms || 1)}%`;
+    const percent = (/** @type {number} */ ms) => `${(100 * ms) / (length() || 1)}%`;
     element.style.left = percent(from);
     if (to !== undefined) element.style.width = percent(to - from);
     return element;
@@ -111,7 +120,10 @@ export function timeline(session) {
   }
 
   function drawRun() {
-    const run = session.player.timeline();
+    const { steps } = session.playhead;
+    const run = steps ? session.player.timelineOfSteps() : session.player.timeline();
+    const notches = steps && steps.total * LEAST_NOTCH_PX <= width ? steps.total : 0;
+    track.style.setProperty('--notches', String(notches || 1));
     const names = session.player.names();
     const { placed, lanes } = assignLanes(run.reigns);
     if (run.limit !== limit) {
@@ -125,9 +137,9 @@ export function timeline(session) {
         const room = (width * (to_ms - from_ms)) / run.end_ms;
         const text = [title, names[node - 1]].find((it) => room >= LETTER_PX * (breadth(it) + 1));
         const name = el('span', {}, text ?? '');
-        const length = LETTER_PX * (breadth(text ?? '') + 1);
-        if (room > 2 * length)
-          yielding.push({ name, left: (width * from_ms) / run.end_ms, length });
+        const needed = LETTER_PX * (breadth(text ?? '') + 1);
+        if (room > 2 * needed)
+          yielding.push({ name, left: (width * from_ms) / run.end_ms, length: needed });
         const reign = el('div', { class: 'reign', title }, lanes <= 2 && text && name);
         reign.style.top = `${(100 * lane) / lanes}%`;
         reign.style.height = `${100 / lanes}%`;
@@ -154,8 +166,7 @@ export function timeline(session) {
   }
 
   function moveNeedle() {
-    const { time_ms, end_ms } = session.playhead;
-    const at = Math.round(width * Math.min(1, time_ms / (end_ms || 1)));
+    const at = Math.round(width * Math.min(1, position() / (length() || 1)));
     if (at === shownAt) return;
     shownAt = at;
     needle.style.transform = veil.style.transform = `translateX(${at}px)`;
@@ -166,14 +177,14 @@ export function timeline(session) {
   /** @param {number} ms */
   function goTo(ms) {
     session.pause();
-    session.scrub(Math.max(0, Math.min(ms, session.playhead.end_ms)));
+    const within = Math.max(0, Math.min(ms, length()));
+    if (session.playhead.steps) session.seekStep(Math.round(within));
+    else session.scrub(within);
   }
 
   /** @param {PointerEvent} event */
   const drag = ({ clientX }) =>
-    goTo(
-      Math.round(((clientX - bar.getBoundingClientRect().left) / width) * session.playhead.end_ms),
-    );
+    goTo(Math.round(((clientX - bar.getBoundingClientRect().left) / width) * length()));
   bar.addEventListener('pointerdown', (event) => {
     bar.setPointerCapture(event.pointerId);
     drag(event);
@@ -183,8 +194,8 @@ export function timeline(session) {
     (event) => bar.hasPointerCapture(event.pointerId) && drag(event),
   );
   bar.addEventListener('keydown', (event) => {
-    const end = session.playhead.end_ms;
-    const [arrow, page] = [end / ARROW_STEPS, end / PAGE_STEPS];
+    const [end, { steps }] = [length(), session.playhead];
+    const [arrow, page] = steps ? [1, 10] : [end / ARROW_STEPS, end / PAGE_STEPS];
     const moves = {
       ArrowRight: arrow,
       ArrowUp: arrow,
@@ -199,7 +210,7 @@ export function timeline(session) {
     // A presenter's clicker sends Page Down to go on.
     if (event.key.startsWith('Page') && wasClicked(bar)) return;
     event.preventDefault();
-    goTo(session.time + moves[/** @type {keyof typeof moves} */ (event.key)]);
+    goTo((steps?.done ?? session.time) + moves[/** @type {keyof typeof moves} */ (event.key)]);
   });
 
   new ResizeObserver(([{ contentRect }]) => {
@@ -212,8 +223,9 @@ export function timeline(session) {
   session.on('refresh', () => {
     // A screen reader would read out every change of a focused slider.
     if (session.playing && bar.ariaValueNow !== null) return;
-    setAttribute(bar, 'aria-valuenow', Math.floor(session.time));
-    setAttribute(bar, 'aria-valuetext', formatTime(session.time));
+    const { steps } = session.playhead;
+    setAttribute(bar, 'aria-valuenow', steps?.done ?? Math.floor(session.time));
+    setAttribute(bar, 'aria-valuetext', formatPlayhead({ steps, time_ms: session.time }));
   });
   return bar;
 }

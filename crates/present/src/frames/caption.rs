@@ -57,7 +57,8 @@ fn caption_of_step(trace: &mut dyn Trace, events: u32, narrator: Narrator) -> Op
     let first = action + u32::from(trace.event(action)?.notes.iter().any(only_picks));
     let weights = &trace.outline().weights;
     let index = (first..events).rev().max_by_key(|&it| weights[it as usize]).unwrap_or(action);
-    let mut event = trace.event(index)?.clone();
+    let event = trace.event(index)?;
+    let mut event = Event { notes: event.sentences(), ..event.clone() };
     let EventView { notes, breaks, .. } = event.view(narrator);
     shorten(&mut event.notes, narrator);
     Some(EventView { notes, breaks, ..view(trace, &event, events, narrator) })

@@ -80,6 +80,8 @@ function isUnderLabel({ label, route }, share) {
 }
 
 export class Traffic {
+  /** Whether its messages stand and wait, and so carry no cards across the logs. */
+  waits = false;
   /** @type {Flight[]} */
   flights = [];
   /** @type {Flight[][]} */
