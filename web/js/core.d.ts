@@ -1594,6 +1594,65 @@ event: number | null, };
 export type Stage = { "kind": "cluster" } & ClusterStage | { "kind": "pool" } & PoolStage;
 
 /**
+ * How a part of a starting state is entered.
+ */
+export type StartControl = { "kind": "flag" } | { "kind": "count", 
+/**
+ * The least.
+ */
+min: number, 
+/**
+ * The most.
+ */
+max: number, } | { "kind": "node" } | { "kind": "log", 
+/**
+ * What that number is called.
+ */
+unit: string, 
+/**
+ * The most that it can be.
+ */
+max: number, } | { "kind": "commit" } | { "kind": "ballot" } | { "kind": "proposal" } | { "kind": "proposals" };
+
+/**
+ * One key of a node's starting state.
+ */
+export type StartField = { 
+/**
+ * Its name under the node in `initial`.
+ */
+key: string, 
+/**
+ * Its label.
+ */
+label: string, 
+/**
+ * What it takes.
+ */
+control: StartControl, };
+
+/**
+ * Every node's starting state.
+ */
+export type StartingState = { 
+/**
+ * The keys that a node can have.
+ */
+fields: Array<StartField>, 
+/**
+ * Each node's value for each key, stated or by default, as a scenario writes it.
+ */
+nodes: Record<string, any>[], 
+/**
+ * The shades that terms and rounds take in turn, as on the boards.
+ */
+shades: Array<number>, 
+/**
+ * Why the algorithm could not have reached it, if so.
+ */
+remark: string | null, };
+
+/**
  * How far a run on a manual network has got.
  */
 export type Steps = { 

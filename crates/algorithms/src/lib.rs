@@ -11,4 +11,5 @@ mod priority;
 pub mod raft;
 mod reads;
 pub mod ring;
+mod start;
 pub mod zab;

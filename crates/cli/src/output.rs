@@ -1,7 +1,7 @@
 //! Everything that reaches the terminal, and the exit status.
 
 use hustings_core::engine::Simulation;
-use hustings_core::scenario::json;
+use hustings_core::scenario::{Scenario, json};
 use hustings_core::text::{Narrator, Phrase};
 use hustings_core::view::TimerWarning;
 use hustings_core::{Problem, export};
@@ -64,6 +64,11 @@ impl Output {
 
     pub fn warn(&self, warning: &Phrase) {
         eprintln!("hustings: {}", inert(&self.narrator.say(warning)));
+    }
+
+    /// Says so if the algorithm could not have reached a scenario's starting state.
+    pub fn remark_on_start(&self, scenario: &Scenario) {
+        scenario.remark_on_start(self.narrator).inspect(|it| self.warn(&Phrase::plain(it)));
     }
 
     /// Says, once each, that a timeout is too short in any of these states, and how a scenario would mend that.

@@ -44,6 +44,7 @@ impl Run {
         } else {
             self.narrate(&scenario, &mut *simulation, stop, output)?;
         }
+        output.remark_on_start(&scenario);
         output.warn_of_timers(&[&*scenario.start(), &*simulation]);
         let digest_at = |linked| {
             if linked == moment && scenario.seed == link.scenario.seed {

@@ -107,7 +107,18 @@ fn of_kind(kind: Kind) -> Value {
         Kind::Node => defined("node"),
         Kind::Nodes => list(defined("node"), limits::NODES as usize),
         Kind::Log => list(count(1, limits::INITIAL_NUMBER), limits::INITIAL_LOG),
+        Kind::Commit => count(0, limits::INITIAL_LOG as u32),
+        Kind::Ballot => json!({ "type": "string", "pattern": r"^[1-9][0-9]*\.[1-9][0-9]*$" }),
+        Kind::Proposal => proposal(&["ballot", "value"]),
+        Kind::Proposals => list(
+            json!({ "anyOf": [proposal(&["ballot"]), { "type": "null" }] }),
+            limits::INITIAL_LOG,
+        ),
     }
+}
+
+fn proposal(required: &[&str]) -> Value {
+    object([("ballot", of_kind(Kind::Ballot)), ("value", defined("text"))], required)
 }
 
 struct Writer<'a>(Narrator<'a>);

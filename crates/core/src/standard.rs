@@ -2,6 +2,7 @@
 
 use hustings_algorithms::paxos::{multi, single};
 use hustings_algorithms::{bully, lease, raft, ring, zab};
+use hustings_protocol::AlgorithmSpec;
 use hustings_sim::input::{Problem, json};
 use hustings_sim::scenario::{self, Algorithm, Registry};
 use std::ops::{Deref, DerefMut};
@@ -10,10 +11,11 @@ use std::sync::LazyLock;
 /// The standard registry, in the order of the page's tabs. [`Registry::with`] adds to a copy of it.
 pub fn registry() -> &'static Registry {
     static STANDARD: LazyLock<Registry> = LazyLock::new(|| {
+        let raft = AlgorithmSpec { why_unreachable: raft::why_unreachable, ..raft::spec() };
         Registry::default()
             .with(Algorithm::new(bully::spec(), bully::nodes))
             .with(Algorithm::new(ring::spec(), ring::nodes))
-            .with(Algorithm::new(raft::spec(), raft::nodes))
+            .with(Algorithm::new(raft, raft::nodes))
             .with(Algorithm::new(zab::spec(), zab::nodes))
             .with(Algorithm::new(single::spec(), single::nodes))
             .with(Algorithm::new(multi::spec(), multi::nodes))

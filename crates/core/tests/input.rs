@@ -209,7 +209,7 @@ fn a_wrong_value_names_its_place_and_its_cause() {
         ),
         (act(json!({"partition": [[1], [2, 1]]})), "actions[1].do.partition", "two groups"),
         (json!({"initial": {"7": {"down": true}}}), "initial.7", "no node with ID 7"),
-        (json!({"initial": {"1": {"log": [2, 1]}}}), "initial.1.log[1]", "never fall"),
+        (json!({"initial": {"1": {"log": [2, 0]}}}), "initial.1.log[1]", "from 1 to"),
         (json!({"network": {"latency_ms": [15, 5]}}), "network.latency_ms", "reversed"),
         (json!({"network": {"loss": 20}}), "network.loss", "from 0 to 1"),
         (json!({"options": {"heartbeat_ms": 0}}), "options.heartbeat_ms", "above zero"),

@@ -40,6 +40,7 @@ fn the_pages_declarations_are_fresh() {
     declarations.visit::<hustings_logs::Episode>();
     declarations.visit::<Playhead>();
     declarations.visit::<hustings_core::StageView>();
+    declarations.visit::<StartingState>();
     declarations.visit::<Target>();
     declarations.visit::<Timeline>();
     declarations.visit::<TimerWarning>();

@@ -2,12 +2,23 @@
 
 use crate::node::NodeId;
 use crate::phrase::Arg;
+use crate::setting::MOST_INITIAL_ENTRIES;
 
-/// A client's request, by its place among the scenario's actions.
+/// A client's request, by its place among the scenario's actions, or a value that was written before the run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RequestId(pub u16);
 
 impl RequestId {
+    /// The ID of one of the [starting values](crate::Setup::starting_values). These count down from the top.
+    pub fn of_starting_value(place: usize) -> RequestId {
+        RequestId(u16::MAX - place as u16)
+    }
+
+    /// Its place among the starting values, if it is one.
+    pub fn starting_place(self) -> Option<usize> {
+        Some(usize::from(u16::MAX - self.0)).filter(|&place| place < MOST_INITIAL_ENTRIES)
+    }
+
     /// A request or none, as a number below 2³² for hashing.
     pub fn word(request: Option<RequestId>) -> u64 {
         request.map_or(0, |request| u64::from(request.0) + 1)

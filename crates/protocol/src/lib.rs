@@ -37,7 +37,9 @@ pub use operation::Operation;
 pub use phrase::{Arg, Duration, Fields, Phrase};
 pub use protocol::{Display, Effects, MessageClass, Protocol};
 pub use quorum::Quorum;
-pub use setting::{Kind, MOST_INITIAL_ENTRIES, MOST_INITIAL_NUMBER, Setting, Settings};
+pub use setting::{
+    Kind, MOST_INITIAL_ENTRIES, MOST_INITIAL_NUMBER, Setting, Settings, StatedProposal,
+};
 pub use setup::{InitialSpec, MAJORITY, OptionSpec, Rule, Setup};
 pub use spec::{AlgorithmSpec, Preset, Refusal, Transport};
 pub use unhashed::Unhashed;

@@ -89,6 +89,8 @@ pub enum Observation {
     Committed(u32),
     /// As a Paxos acceptor, it has accepted a proposal for this slot.
     Accepted(u32, Proposal),
+    /// It starts with a proposal that was chosen for this slot before the run began.
+    Chosen(u32, Proposal),
     /// As a Paxos learner, it takes a command as chosen for this slot.
     Learned(u32, Command),
     /// As a resource, it has accepted a write from this node, with this fencing token.

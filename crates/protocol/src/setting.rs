@@ -1,5 +1,6 @@
 //! The values of options and of starting state.
 
+use crate::ballot::Ballot;
 use crate::node::{NodeId, NodeSet};
 use crate::time::{LONGEST, Micros, Span};
 
@@ -31,8 +32,16 @@ pub enum Kind {
     Node,
     /// A list of IDs.
     Nodes,
-    /// A log, as its entries' terms or epochs, which never fall.
+    /// A log, as its entries' terms or epochs.
     Log,
+    /// How many of the first entries in the node's log or slots are committed. Its value is a [`Setting::Count`].
+    Commit,
+    /// A ballot, such as `"2.1"`.
+    Ballot,
+    /// A value in a ballot.
+    Proposal,
+    /// One of those for each slot. A slot may be empty, and a proposal with no value is a no-op.
+    Proposals,
 }
 
 /// A setting's value.
@@ -54,6 +63,21 @@ pub enum Setting {
     Nodes(NodeSet),
     /// For [`Kind::Log`].
     Log(Vec<u32>),
+    /// For [`Kind::Ballot`].
+    Ballot(Ballot),
+    /// For [`Kind::Proposal`].
+    Proposal(Option<StatedProposal>),
+    /// For [`Kind::Proposals`].
+    Proposals(Vec<Option<StatedProposal>>),
+}
+
+/// A proposal as a scenario writes it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct StatedProposal {
+    /// Its ballot.
+    pub ballot: Ballot,
+    /// Its value, or `None` for a no-op.
+    pub value: Option<String>,
 }
 
 macro_rules! accessors {
@@ -70,8 +94,17 @@ impl Setting {
     accessors!(
         flag: Flag -> bool, count: Count -> u32, integer: Integer -> i64, span: Time -> Span,
         choice: Choice -> &'static str, node: Node -> Option<NodeId>, nodes: Nodes -> NodeSet,
-        log: Log -> Vec<u32>
+        log: Log -> Vec<u32>, ballot: Ballot -> Ballot
     );
+
+    /// The proposals that it holds, by slot. A setting of another kind holds none.
+    pub fn proposals(&self) -> &[Option<StatedProposal>] {
+        match self {
+            Setting::Proposal(proposal) => std::slice::from_ref(proposal),
+            Setting::Proposals(slots) => slots,
+            _ => &[],
+        }
+    }
 
     /// A fixed duration, kept within the limit so that a derived default can be written down.
     pub fn duration(time: Micros) -> Setting {

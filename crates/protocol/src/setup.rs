@@ -74,7 +74,7 @@ pub struct Setup<'a> {
     pub broken: &'a [&'static str],
 }
 
-impl Setup<'_> {
+impl<'a> Setup<'a> {
     /// Every node.
     pub fn nodes(&self) -> NodeSet {
         NodeSet::first(self.size)
@@ -87,9 +87,27 @@ impl Setup<'_> {
 
     /// A part of a node's starting state, stated or by default.
     pub fn initial(&self, node: NodeId, spec: &InitialSpec) -> Setting {
-        let state = self.initial.iter().find(|(id, _)| *id == node);
-        let stated = state.and_then(|(_, state)| state.get(spec.key));
-        stated.cloned().unwrap_or_else(|| (spec.default)(self, node))
+        self.stated(node, spec).cloned().unwrap_or_else(|| (spec.default)(self, node))
+    }
+
+    /// The same, if the scenario states it.
+    pub fn stated(&self, node: NodeId, spec: &InitialSpec) -> Option<&'a Setting> {
+        self.initial.iter().find(|(id, _)| *id == node)?.1.get(spec.key)
+    }
+
+    /// The values of the starting state's proposals, each once and ascending. A value's place here gives
+    /// [its ID](crate::RequestId::of_starting_value).
+    pub fn starting_values(&self) -> Vec<&'a str> {
+        let settings = self.initial.iter().flat_map(|(_, state)| &state.0);
+        let mut values = Vec::new();
+        for proposal in settings.flat_map(|(_, setting)| setting.proposals()).flatten() {
+            if let Some(value) = proposal.value.as_deref()
+                && let Err(place) = values.binary_search(&value)
+            {
+                values.insert(place, value);
+            }
+        }
+        values
     }
 
     /// Whether a rule is in force.

@@ -31,6 +31,8 @@ pub struct AlgorithmSpec {
     pub presets: Vec<Preset>,
     /// Refuses settings that are fine one by one but make no sense together.
     pub check: fn(&Setup) -> Result<(), Refusal>,
+    /// Why it could not have reached the starting state with all its rules in force, if it can tell.
+    pub why_unreachable: fn(&Setup) -> Option<Phrase>,
     /// The promises that are checked. No others are.
     pub properties: Vec<Property>,
     /// For [`Property::SPLIT_BRAIN`], which needs it, how long two leaders may overlap. It is given the
@@ -76,6 +78,7 @@ impl AlgorithmSpec {
             rules: Vec::new(),
             presets: Vec::new(),
             check: |_| Ok(()),
+            why_unreachable: |_| None,
             properties: Property::OF_A_LOG.into(),
             settling_time: None,
             blocking_writes: |_| None,

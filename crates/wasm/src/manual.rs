@@ -1,4 +1,4 @@
-//! What the page asks of a run on a manual network.
+//! What the page asks of a run that is made by hand: on a manual network, or from a starting state.
 
 use crate::bridge::{narrator, to_js};
 use crate::player::Player;
@@ -8,6 +8,12 @@ use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 impl Player {
+    /// Every node's starting state, and why it could not have been reached, if so.
+    #[wasm_bindgen(js_name = startingState, unchecked_return_type = "import('./js/core').StartingState")]
+    pub fn starting_state(&self) -> JsValue {
+        to_js(&self.playback.scenario().describe_start(narrator()))
+    }
+
     /// The messages and timers that wait: for one node, or for all.
     #[wasm_bindgen(unchecked_return_type = "import('./js/core').Waiting")]
     pub fn waiting(&self, node: Option<u8>) -> JsValue {

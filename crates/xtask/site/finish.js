@@ -15,10 +15,10 @@ import { finishWasm, MODULES } from './wasm.js';
 /** What the other steps make from `web/`. Everything else there is copied as it is. */
 const PROCESSED = ['index.html', 'js', 'css', 'locales', 'guide', 'sw.js'];
 /** Core's strings that only the workers and the command line say. Both have theirs built in. */
-const NOT_FOR_THE_PAGE = /^(advice|cli|export|hunt|lab|logs|marking|pings|schema)\./;
+const NOT_FOR_THE_PAGE = /^(advice|cli|export|hunt|lab|logs|marking|pings|schema|start)\./;
 /** The page's strings that wait for their features: all but the labels that lead to them. */
 const ON_DEMAND =
-  /^(?!.*\.(tab|button|menu)$|(checks\.(alarm|title)|editor\.(open|save)|embed\.open|inspector\.label|keys\.title|lesson\.shortLink|lessons\.write)$)(boards|captions|checks|compare|diagram|editor|embed|events|export|hunt|inspector|keys|lab|lessons?|logs|present|regions|reading|rules|rename|settings|stealing|typed)\./;
+  /^(?!.*\.(tab|button|menu)$|(checks\.(alarm|title)|editor\.(open|save)|embed\.open|inspector\.label|keys\.title|lesson\.shortLink|lessons\.write)$)(boards|captions|checks|compare|diagram|editor|embed|events|export|hunt|inspector|keys|lab|lessons?|logs|present|regions|reading|rules|rename|settings|start|stealing|typed)\./;
 
 /** @param {string} site */
 async function copyStaticFiles(site) {
@@ -64,6 +64,7 @@ const [firstScripts] = await Promise.all([
     join(site, 'locales/core'),
     (key) => !NOT_FOR_THE_PAGE.test(key),
   ),
+  mergeLocales('crates/text/locales', join(site, 'locales/start'), (key) => /^start\./.test(key)),
   ...MODULES.map((module) => finishWasm(site, module, release)),
 ]);
 await indexLessons('web/lessons', join(site, 'lessons'));

@@ -3,6 +3,7 @@
 import { manualSwitch } from '../hand/switch.js';
 import { regionsButton } from '../regions/opener.js';
 import { button, el, iconButton, setAttribute, setText, syncChildren } from '../shell/dom.js';
+import { startButton } from '../start/opener.js';
 import { offerList } from './action-buttons.js';
 import { chooser } from './chooser.js';
 import { place } from './place.js';
@@ -34,6 +35,7 @@ export function mount(host, { session, stage, inspector, partitioner }) {
     partition,
     regions,
     byHand,
+    startButton(session),
     sizeStepper(session),
   );
   host.append(

@@ -4,6 +4,7 @@ import { regionsButton } from '../regions/opener.js';
 import { button, el, syncChildren, textButton } from '../shell/dom.js';
 import { freshSeed } from '../shell/engine.js';
 import { attempt } from '../shell/notices.js';
+import { startButton } from '../start/opener.js';
 import { patchAt, settingField, updateField } from './field.js';
 
 /** @param {HTMLElement} host @param {Pick<import('../shell/app.js').App, 'session'>} app @returns {import('../shell/app.js').Mounted} */
@@ -12,7 +13,7 @@ export function mount(host, { session }) {
   const reseed = button('settings.reseed', () => session.edit({ seed: freshSeed() }));
   const regions = regionsButton(session);
   host.append(
-    el('div', { class: 'offers' }, presets, reseed, regions),
+    el('div', { class: 'offers' }, presets, reseed, regions, startButton(session)),
     el('h3', { t: 'settings.options' }),
     options,
     el('h3', { t: 'settings.world' }),

@@ -157,6 +157,11 @@ export const plugins = [
     load: () => styled('hand', import('../hand/mode.js')),
   },
   {
+    when: ({ session: { source, description } }) =>
+      source.includes('"initial"') && description.captions.length === 0,
+    load: () => import('../start/remark.js'),
+  },
+  {
     when: ({ session }) => session.source.includes('"regions"'),
     load: () => styled('regions', import('../regions/buttons.js')),
   },

@@ -10,6 +10,8 @@ use hustings_protocol::{
 pub struct Acceptor {
     promised: Ballot,
     accepted: Vec<Option<Proposal>>,
+    /// Whether the checks have yet to hear what it started with.
+    is_unannounced: bool,
     /// The highest promise that a crash lost, and the highest ballot that it took without promising it,
     /// each as a rule is off. Only sentences read them.
     lost: Unhashed<Ballot>,
@@ -45,6 +47,16 @@ pub struct Nack {
 pub type Response = Result<Option<Note>, Nack>;
 
 impl Acceptor {
+    /// An acceptor as a scenario starts it.
+    pub fn holding(promised: Ballot, accepted: Vec<Option<Proposal>>) -> Acceptor {
+        Acceptor { promised, is_unannounced: !accepted.is_empty(), accepted, ..Acceptor::default() }
+    }
+
+    /// Says, once, that the checks must be told what it started with.
+    pub fn take_unannounced(&mut self) -> bool {
+        std::mem::take(&mut self.is_unannounced)
+    }
+
     /// Phase 1b: promises to accept nothing below `ballot`.
     /// A repeated Prepare gets the same promise again.
     pub fn prepare(&mut self, rules: Rules, ballot: Ballot) -> Response {

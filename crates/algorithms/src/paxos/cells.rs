@@ -1,6 +1,11 @@
-//! Ballots and proposals on the boards.
+//! Ballots and proposals on the boards and in reports.
 
-use hustings_protocol::{Ballot, Cell, CellKind, Command, Proposal, phrase};
+use hustings_protocol::{Arg, Ballot, Cell, CellKind, Command, Proposal, phrase};
+
+/// A proposal as a report writes it, which is also how a starting state does.
+pub fn reported(Proposal { ballot, command }: Proposal) -> Arg {
+    Arg::Record(vec![("ballot", ballot.into()), ("value", command.value.into())])
+}
 
 pub fn ballot_cell(ballot: Ballot) -> Cell {
     match ballot {

@@ -5,7 +5,9 @@
 mod acceptor;
 mod cells;
 pub mod multi;
+mod reachable;
 pub mod single;
+mod start;
 
 use hustings_protocol::{MAJORITY, Rule, Setup};
 

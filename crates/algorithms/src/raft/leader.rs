@@ -9,9 +9,20 @@ use hustings_protocol::{Answer, Effects, NodeId, NodeSet, RequestId, Role};
 impl Raft {
     /// On election, it sends everyone a heartbeat (§5.2) or a no-op (§8).
     pub(super) fn become_leader(&mut self, ctx: &mut impl Effects<Self>) {
-        let (size, last_index) = (self.config.size, self.durable.log.last_index());
         ctx.note(self.explain_win());
         note_minority(ctx, self.members.quorum, self.grants);
+        self.take_office(ctx);
+        if self.config.no_op {
+            ctx.set_timer(Timer::Heartbeat, self.config.heartbeat);
+            self.append(ctx, None);
+        } else {
+            self.send_heartbeats(ctx);
+            self.leave_joint(ctx);
+        }
+    }
+
+    pub(super) fn take_office(&mut self, ctx: &mut impl Effects<Self>) {
+        let (size, last_index) = (self.config.size, self.durable.log.last_index());
         (self.role, self.leader) = (Role::Leader, Some(self.id));
         self.leadership = Leadership {
             next_index: vec![last_index + 1; size],
@@ -22,13 +33,6 @@ impl Raft {
         self.leadership.match_index[self.id.index()] = last_index;
         ctx.cancel_timer(Timer::Election);
         self.schedule_quorum_check(ctx);
-        if self.config.no_op {
-            ctx.set_timer(Timer::Heartbeat, self.config.heartbeat);
-            self.append(ctx, None);
-        } else {
-            self.send_heartbeats(ctx);
-            self.leave_joint(ctx);
-        }
     }
 
     pub(super) fn send_heartbeats(&mut self, ctx: &mut impl Effects<Self>) {

@@ -3,6 +3,7 @@
 //! This file holds the figure's State, `rpc` its AppendEntries and RequestVote, and `rules` and `leader`
 //! its Rules for Servers. PreVote, stickiness, CheckQuorum and reads are in `extensions`. The dissertation's
 //! chapters on `members`, `transfer` and `snapshots` each have a file. `notes` picks the sentences.
+//! `start` reads a scenario's starting state, and `reachable` judges it.
 
 mod boards;
 mod display;
@@ -10,12 +11,15 @@ mod extensions;
 mod leader;
 mod members;
 mod notes;
+mod reachable;
 mod rpc;
 mod rules;
 mod settings;
 mod snapshots;
+mod start;
 mod transfer;
 
+pub use reachable::why_unreachable;
 pub(crate) use settings::{ELECTION_TIMEOUT, HEARTBEAT, waits};
 pub use settings::{nodes, spec};
 
@@ -108,7 +112,7 @@ impl Raft {
         let members = config.initial_members[id.index()].clone();
         Raft {
             id,
-            durable: config.initial[id.index()].clone(),
+            durable: config.initial[id.index()].0.clone(),
             config,
             commit_index: 0,
             leadership: Leadership::default(),
@@ -153,6 +157,11 @@ impl Protocol for Raft {
     }
 
     fn on_start(&mut self, ctx: &mut impl Effects<Self>) {
+        self.on_restart(ctx);
+        self.resume(ctx);
+    }
+
+    fn on_restart(&mut self, ctx: &mut impl Effects<Self>) {
         self.durable.log.announce(ctx);
         if self.commit_index > 0 {
             self.set_commit_index(ctx, self.commit_index);

@@ -8,6 +8,7 @@ use hustings_protocol::{
 };
 
 notes! { "raft":
+    Milestone StartsAsLeader { term: u32 },
     Plain TimesOut,
     Decision StartsElection { term: u32 },
     Decision StartsPreVote { term: u32 },

@@ -1,11 +1,11 @@
 //! Raft's options, starting state and rules.
 
-use super::{Durable, Members, Raft};
+use super::{Durable, Members, Raft, start};
+use crate::start::{Knowledge, check_leaders};
 use hustings_protocol::time::{MILLISECOND, Micros, Span};
 use hustings_protocol::{
-    AlgorithmSpec, Awaits, Configuration, InitialSpec, Kind, Log, MAJORITY, MOST_INITIAL_ENTRIES,
-    MOST_INITIAL_NUMBER, NodeId, NodeSet, OptionSpec, Preset, Refusal, Rule, Setting, Setup,
-    Unhashed, Wait, phrase,
+    AlgorithmSpec, Awaits, Configuration, Kind, MAJORITY, MOST_INITIAL_ENTRIES, NodeId, NodeSet,
+    OptionSpec, Preset, Refusal, Rule, Setting, Setup, Wait,
 };
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -38,7 +38,7 @@ pub fn spec() -> AlgorithmSpec {
         presets: vec![Preset::resetting("paper", &behaviour), Preset::setting("etcd", &etcd)],
         options: [&behaviour[..], &[VOTERS, LEARNERS, SNAPSHOT_EVERY]].concat(),
         later_options: vec![BLOCKING_WRITES, CHANGES_APPLY, VOTERS, LEARNERS, SNAPSHOT_EVERY],
-        initial: vec![TERM, VOTED_FOR, LOG],
+        initial: start::KEYS.into(),
         rules: vec![
             VOTE_LOG_CHECK,
             PERSIST_VOTE,
@@ -56,7 +56,9 @@ pub fn spec() -> AlgorithmSpec {
             COMMIT_BEFORE_CHANGE,
             IGNORE_STALE_SNAPSHOT,
         ],
-        check: |setup| check_members(setup).and_then(|()| check_terms(setup)),
+        check: |setup| {
+            check_members(setup).and_then(|()| check_leaders(setup, first_members(setup).voters))
+        },
         voters: |setup| first_members(setup).voters,
         learners: |setup| first_members(setup).learners,
         operations: &["reconfigure", "transfer", "snapshot"],
@@ -71,13 +73,6 @@ pub fn spec() -> AlgorithmSpec {
 
 /// Builds the nodes of a scenario.
 pub fn nodes(setup: &Setup) -> impl Fn(NodeId) -> Raft + use<> {
-    let durable = |node| Durable {
-        current_term: setup.initial(node, &TERM).count(),
-        voted_for: setup.initial(node, &VOTED_FOR).node(),
-        log: Log::of_terms(&setup.initial(node, &LOG).log()),
-        applied_members: 0,
-        lost_vote: Unhashed(None),
-    };
     let rules = Rules {
         vote_log_check: setup.keeps(&VOTE_LOG_CHECK),
         persist_vote: setup.keeps(&PERSIST_VOTE),
@@ -111,7 +106,7 @@ pub fn nodes(setup: &Setup) -> impl Fn(NodeId) -> Raft + use<> {
         blocking_writes: setup.option(&BLOCKING_WRITES).flag(),
         initial_members: setup.nodes().iter().map(members).collect(),
         rules,
-        initial: setup.nodes().iter().map(durable).collect(),
+        initial: setup.nodes().iter().map(|node| start::read(setup, node)).collect(),
     });
     move |id| Raft::new(id, Arc::clone(&config))
 }
@@ -173,16 +168,6 @@ const SNAPSHOT_EVERY: OptionSpec = OptionSpec {
     default: |_| Setting::Count(0),
 };
 
-const TERM: InitialSpec = InitialSpec {
-    key: "term",
-    kind: Kind::Count(0, MOST_INITIAL_NUMBER),
-    default: |setup, node| Setting::Count(setup.initial(node, &LOG).log().pop().unwrap_or(0)),
-};
-const VOTED_FOR: InitialSpec =
-    InitialSpec { key: "voted_for", kind: Kind::Node, default: |_, _| Setting::Node(None) };
-const LOG: InitialSpec =
-    InitialSpec { key: "log", kind: Kind::Log, default: |_, _| Setting::Log(Vec::new()) };
-
 /// A no-op, or a batch that includes one, hides the window in which an old entry can be committed by counting.
 const ONE_BY_ONE: &[(&str, Setting)] =
     &[(NO_OP.key, Setting::Flag(false)), (MAX_ENTRIES.key, Setting::Count(1))];
@@ -205,27 +190,13 @@ const COMMIT_BEFORE_CHANGE: Rule = Rule {
 };
 const IGNORE_STALE_SNAPSHOT: Rule = Rule::named("ignore-stale-snapshot");
 
-fn first_members(setup: &Setup) -> Configuration {
+pub fn first_members(setup: &Setup) -> Configuration {
     Configuration::new(setup.option(&VOTERS).nodes(), setup.option(&LEARNERS).nodes())
 }
 
 fn check_members(setup: &Setup) -> Result<(), Refusal> {
     let key = if setup.options.get(VOTERS.key).is_some() { VOTERS.key } else { LEARNERS.key };
     first_members(setup).check().map_err(|why| (format!("options.{key}"), why))
-}
-
-fn check_terms(setup: &Setup) -> Result<(), Refusal> {
-    for &(node, _) in setup.initial {
-        let (term, last) =
-            (setup.initial(node, &TERM).count(), (TERM.default)(setup, node).count());
-        if term < last {
-            return Err((
-                format!("initial.{}.term", node.0),
-                phrase!("raft.problem.term_behind_log", term, last),
-            ));
-        }
-    }
-    Ok(())
 }
 
 pub struct Config {
@@ -244,7 +215,7 @@ pub struct Config {
     pub max_entries: usize,
     pub blocking_writes: bool,
     pub rules: Rules,
-    pub initial: Vec<Durable>,
+    pub initial: Vec<(Durable, Knowledge)>,
     pub initial_members: Vec<Members>,
 }
 

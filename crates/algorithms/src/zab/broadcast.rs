@@ -97,7 +97,7 @@ impl Zab {
         self.commit_in_order(ctx);
     }
 
-    fn commit_in_order(&mut self, ctx: &mut impl Effects<Self>) {
+    pub(super) fn commit_in_order(&mut self, ctx: &mut impl Effects<Self>) {
         let (voters, learners) = (self.config.voters, self.leadership.forwarding);
         while let Some(&ackers) = self.leadership.outstanding.front()
             && self.config.quorum.is_met_by(ackers)

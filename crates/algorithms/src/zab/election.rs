@@ -42,6 +42,14 @@ impl Election {
         }
     }
 
+    /// Ends the first round with a vote, without holding it.
+    pub fn settle(&mut self, size: usize, vote: Vote) {
+        (self.round, self.vote) = (1, vote);
+        self.received.clear(size);
+        self.out_of_election.clear(size);
+        self.newest.resize(size, None);
+    }
+
     /// What the server holds from one voter: a vote of this round, or else an answer from outside it.
     pub fn ballot_of(&self, voter: NodeId) -> Option<&Notification> {
         self.received.get(voter).or(self.out_of_election.get(voter))

@@ -42,6 +42,19 @@ pub struct Leadership {
     checks_next: bool,
 }
 
+impl Leadership {
+    /// That of an epoch which these followers have already joined.
+    pub fn of_established(size: usize, followers: NodeSet) -> Leadership {
+        Leadership {
+            handlers: vec![LearnerHandler::default(); size],
+            connected: followers,
+            forwarding: followers,
+            synced: followers,
+            ..Leadership::default()
+        }
+    }
+}
+
 impl Zab {
     pub(super) fn lead(&mut self, ctx: &mut impl Effects<Self>) {
         ctx.note(Note::Leads { round: self.election.round });

@@ -16,7 +16,7 @@ const TIME_TO_LEAVE: Micros = MILLISECOND;
 pub struct Socket {
     /// It rises with every attempt, so that no old packet is taken for a new one.
     number: u32,
-    is_open: bool,
+    pub is_open: bool,
     attempts: u8,
     /// The history that waits for NEWLEADER.
     pub transfer: Option<Rc<Transfer>>,

@@ -2,6 +2,7 @@
 //!
 //! This file holds the state. `election` finds a leader; `leader` and `learner` are the two sides of
 //! starting an epoch and of giving it up; `sync` brings a learner's log into line; `broadcast` serves clients.
+//! `start` reads a scenario's starting state, and `reachable` judges it.
 
 mod boards;
 mod broadcast;
@@ -11,7 +12,9 @@ mod leader;
 mod learner;
 mod messages;
 mod notes;
+mod reachable;
 mod settings;
+mod start;
 mod sync;
 mod vote;
 mod zxid;
@@ -160,6 +163,11 @@ impl Protocol for Zab {
     }
 
     fn on_start(&mut self, ctx: &mut impl Effects<Self>) {
+        self.durable.log.announce(ctx);
+        self.resume(ctx);
+    }
+
+    fn on_restart(&mut self, ctx: &mut impl Effects<Self>) {
         self.durable.log.announce(ctx);
         self.look_for_leader(ctx);
     }

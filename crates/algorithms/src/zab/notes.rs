@@ -5,6 +5,7 @@ use super::zxid::Zxid;
 use hustings_protocol::{Duration, NodeId, NodeSet, RequestId, notes};
 
 notes! { "zab":
+    Milestone StartsAsLeader { epoch: u32 },
     Decision Looks { round: u32, epoch: u32, zxid: Zxid },
     Decision Asks,
     Decision EntersRound { from: NodeId, round: u32 },

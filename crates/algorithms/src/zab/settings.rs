@@ -1,10 +1,12 @@
 //! ZAB's options, starting state and rules.
 
-use super::{Durable, Zab};
+use super::reachable::why_unreachable;
+use super::{Durable, Zab, start};
+use crate::start::{Knowledge, check_leaders};
 use hustings_protocol::time::{LONGEST, MILLISECOND, Micros};
 use hustings_protocol::{
-    AlgorithmSpec, Awaits, InitialSpec, Kind, Log, MAJORITY, MOST_INITIAL_NUMBER, NodeId, NodeSet,
-    OptionSpec, Preset, Property, Quorum, Refusal, Rule, Setting, Setup, Transport, Wait, phrase,
+    AlgorithmSpec, Awaits, Kind, MAJORITY, NodeId, NodeSet, OptionSpec, Preset, Property, Quorum,
+    Refusal, Rule, Setting, Setup, Transport, Wait, phrase,
 };
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
@@ -22,13 +24,14 @@ pub fn spec() -> AlgorithmSpec {
     AlgorithmSpec {
         corrections: vec!["revision.zab.2"],
         options: [&[OBSERVERS][..], &timings, &[RETAINED_COMMITS]].concat(),
-        initial: vec![EPOCH, LOG],
+        initial: start::KEYS.into(),
         rules: vec![FRESHEST_WINS, TRUNCATE_ON_SYNC, MAJORITY],
         presets: vec![
             Preset::resetting("scaled", &timings),
             Preset::setting("zookeeper", &zookeeper),
         ],
         check,
+        why_unreachable,
         // A server answers reads from its own copy, which may be stale.
         properties: Property::OF_A_LOG
             .into_iter()
@@ -49,11 +52,6 @@ pub fn spec() -> AlgorithmSpec {
 
 /// Builds the nodes of a scenario.
 pub fn nodes(setup: &Setup) -> impl Fn(NodeId) -> Zab + use<> {
-    let durable = |node| {
-        let epoch = setup.initial(node, &EPOCH).count();
-        let log = Log::of_terms(&setup.initial(node, &LOG).log());
-        Durable { accepted_epoch: epoch, current_epoch: epoch, log, ..Durable::default() }
-    };
     let voters = voters(setup);
     let config = Rc::new(Config {
         size: setup.size,
@@ -68,9 +66,9 @@ pub fn nodes(setup: &Setup) -> impl Fn(NodeId) -> Zab + use<> {
         retained_commits: setup.option(&RETAINED_COMMITS).count(),
         freshest_wins: setup.keeps(&FRESHEST_WINS),
         truncate_on_sync: setup.keeps(&TRUNCATE_ON_SYNC),
-        initial: setup.nodes().iter().map(durable).collect(),
+        initial: setup.nodes().iter().map(|node| start::read(setup, node)).collect(),
     });
-    move |id| Zab::load(id, Rc::clone(&config), config.initial[id.index()].clone())
+    move |id| Zab::load(id, Rc::clone(&config), config.initial[id.index()].0.clone())
 }
 
 const MOST_TICKS: u32 = 1_000_000;
@@ -107,14 +105,6 @@ const RETAINED_COMMITS: OptionSpec = OptionSpec {
     default: |_| Setting::Count(500),
 };
 
-const EPOCH: InitialSpec = InitialSpec {
-    key: "epoch",
-    kind: Kind::Count(0, MOST_INITIAL_NUMBER),
-    default: |setup, node| Setting::Count(setup.initial(node, &LOG).log().pop().unwrap_or(0)),
-};
-const LOG: InitialSpec =
-    InitialSpec { key: "log", kind: Kind::Log, default: |_, _| Setting::Log(Vec::new()) };
-
 const FRESHEST_WINS: Rule = Rule::named("freshest-wins");
 const TRUNCATE_ON_SYNC: Rule = Rule::named("truncate-on-sync");
 
@@ -147,7 +137,7 @@ fn waits(setup: &Setup) -> Vec<Wait> {
     [INIT_LIMIT, SYNC_LIMIT].map(wait).into()
 }
 
-fn voters(setup: &Setup) -> NodeSet {
+pub fn voters(setup: &Setup) -> NodeSet {
     setup.nodes() - setup.option(&OBSERVERS).nodes()
 }
 
@@ -155,15 +145,7 @@ fn check(setup: &Setup) -> Result<(), Refusal> {
     if voters(setup).is_empty() {
         return Err(("options.observers".to_owned(), phrase!("zab.problem.no_voter")));
     }
-    for &(node, _) in setup.initial {
-        let (epoch, last) =
-            (setup.initial(node, &EPOCH).count(), (EPOCH.default)(setup, node).count());
-        if epoch < last {
-            let cause = phrase!("zab.problem.epoch_behind_log", epoch, last);
-            return Err((format!("initial.{}.epoch", node.0), cause));
-        }
-    }
-    Ok(())
+    check_leaders(setup, voters(setup))
 }
 
 pub struct Config {
@@ -181,7 +163,7 @@ pub struct Config {
     /// True unless the scenario has switched the rule off, as is the next.
     pub freshest_wins: bool,
     pub truncate_on_sync: bool,
-    pub initial: Vec<Durable>,
+    pub initial: Vec<(Durable, Knowledge)>,
 }
 
 /// It never changes, so it is no part of a node's state.

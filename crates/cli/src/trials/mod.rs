@@ -42,6 +42,7 @@ impl Trials {
         }
         // An experiment tries short timeouts on purpose.
         if let [only] = &experiment.cells[..] {
+            output.remark_on_start(&only.scenario);
             output.warn_of_timers(&[&*only.scenario.start()]);
         }
         let stopped = notes::stopped(&experiment, &results);

@@ -109,8 +109,18 @@ fn setting(dice: &mut Dice, kind: Kind, size: usize) -> Value {
             let length = dice.pick(&[0, 1, 2, 3, 5, 40]);
             let highest = dice.pick(&[3, 3, limits::INITIAL_NUMBER]);
             let mut terms: Vec<u32> = (0..length).map(|_| dice.count(1, highest)).collect();
-            terms.sort_unstable();
+            if !dice.one_in(8) {
+                terms.sort_unstable();
+            }
             terms.into()
+        }
+        Kind::Commit => dice.count(0, 5).into(),
+        Kind::Ballot => format!("{}.{}", dice.count(1, 3), dice.count(1, size as u32)).into(),
+        Kind::Proposal => {
+            json!({ "ballot": setting(dice, Kind::Ballot, size), "value": dice.pick(&["A", "B"]) })
+        }
+        Kind::Proposals => {
+            dice.list(5, |dice| dice.perhaps(2, |it| setting(it, Kind::Proposal, size)))
         }
     }
 }

@@ -35,7 +35,8 @@ impl Search {
             Ending::Failed(_, why) => (None, Some(narrator.about(&self.base.names).say(why))),
             Ending::Complete | Ending::CutShort(_) => (None, None),
         };
-        let verdict = narrator.about(&self.base.names).tell(&self.verdict(ending)).text;
+        let verdict =
+            narrator.about(&self.base.start().run_state().script).tell(&self.verdict(ending)).text;
         json!({
             "bounds": self.bounds.to_json(),
             "states": self.states(),
@@ -79,7 +80,9 @@ impl Search {
         let has_every_rule = self.base.broken.is_empty() && !self.base.algorithm.rules.is_empty();
         let is_violated = matches!(ending, Ending::Violated(..));
         let doubts_start = is_violated && has_every_rule && !self.base.initial.is_empty();
-        sentences.extend(doubts_start.then(|| phrase!("explore.doubts_initial")));
+        // Without a violation, the remark still says what the search was about.
+        let doubt = || doubts_start.then(|| phrase!("explore.doubts_initial"));
+        sentences.extend(self.base.why_unreachable().or_else(doubt));
         sentences
     }
 }

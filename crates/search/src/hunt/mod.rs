@@ -203,7 +203,10 @@ pub fn report(effort: Effort, finding: Option<&Finding>, narrator: Narrator) -> 
         None => phrase!("hunt.nothing", trials),
     };
     let verdict = match finding.filter(|it| it.blames_starting_state()) {
-        Some(_) => phrase!("hunt.doubts_initial", verdict),
+        Some(it) => match it.scenario.remark_on_start(narrator) {
+            Some(remark) => phrase!("hunt.blames_initial", verdict, remark),
+            None => phrase!("hunt.doubts_initial", verdict),
+        },
         None => verdict,
     };
     let is_wipe = |timed: &TimedAction| matches!(timed.action, Action::Wipe(_));

@@ -96,7 +96,10 @@ impl ChoiceChecks {
             return;
         }
         if let Some(Tally { proposal: first, acceptors: others, .. }) = earlier {
-            let clash = phrase!("violation.two_values", first, others, proposal, acceptors);
+            let clash = match others.is_empty() {
+                true => phrase!("violation.chosen_before", first, proposal, acceptors),
+                false => phrase!("violation.two_values", first, others, proposal, acceptors),
+            };
             return self.promises.violate(
                 run,
                 Property::AGREEMENT,
@@ -105,11 +108,23 @@ impl ChoiceChecks {
             );
         }
         self.slots[slot as usize - 1].chosen = Some(place);
-        let is_written = |value| self.writes.binary_search(&value).is_ok();
+        let is_written = |value: RequestId| {
+            self.writes.binary_search(&value).is_ok() || value.starting_place().is_some()
+        };
         if !proposal.command.value.map_or(self.has_log, is_written) {
             let invented = phrase!("violation.unproposed", proposal, acceptors);
             self.promises.violate(run, Property::VALIDITY, acceptors, self.at(slot, invented));
         }
+    }
+
+    /// Takes a node's word that a proposal was chosen before the run. Its tally names no acceptor.
+    pub fn inherit(&mut self, id: NodeId, slot: u32, proposal: Proposal, run: &mut RunState) {
+        if self.chosen(slot).is_some() {
+            return self.check_learner(id, slot, proposal.command, run);
+        }
+        let place = self.find_tally(slot, proposal);
+        self.tallies[place as usize].acceptors = NodeSet::EMPTY;
+        self.slots[slot as usize - 1].chosen = Some(place);
     }
 
     /// A proposal's tally, begun if need be. The newest ballots, which are the busy ones, come first.
@@ -136,6 +151,9 @@ impl ChoiceChecks {
     pub fn check_learner(&self, id: NodeId, slot: u32, command: Command, run: &mut RunState) {
         let (nodes, mistake) = match self.chosen(slot) {
             Some(tally) if is_same(tally.proposal.command, command, run) => return,
+            Some(Tally { proposal, acceptors: NodeSet::EMPTY, .. }) => {
+                (NodeSet::EMPTY, phrase!("violation.mislearned_before", id, command, proposal))
+            }
             Some(Tally { proposal, acceptors, .. }) => {
                 (acceptors, phrase!("violation.mislearned", id, command, proposal, acceptors))
             }

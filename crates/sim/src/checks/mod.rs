@@ -69,6 +69,7 @@ impl Checks {
                 }
                 Observation::Committed(index) => replica.commit = index,
                 Observation::Accepted(slot, it) => self.choices.count(id, slot, it, run),
+                Observation::Chosen(slot, it) => self.choices.inherit(id, slot, it, run),
                 Observation::Stored(by, token) => self.tokens.check_write(id, by, token, run),
                 Observation::Learned(slot, it) => self.choices.check_learner(id, slot, it, run),
             }

@@ -27,8 +27,9 @@ impl World {
     /// It depends on the whole scenario and not on the moment, so playback never swaps the picture.
     fn do_boards_matter(&self) -> bool {
         let (scenario, steps) = (&self.setup.scenario, &self.run.script.steps);
-        let mut logs =
-            scenario.algorithm.initial.iter().filter(|spec| matches!(spec.kind, Kind::Log));
+        let mut logs = scenario.algorithm.initial.iter().filter(|spec| {
+            matches!(spec.kind, Kind::Log | Kind::Ballot | Kind::Proposal | Kind::Proposals)
+        });
         let is_stated = |key| scenario.initial.iter().any(|(_, state)| state.get(key).is_some());
         logs.any(|spec| is_stated(spec.key))
             || steps.iter().any(|step| match *step.action {

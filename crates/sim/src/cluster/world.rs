@@ -163,11 +163,10 @@ impl World {
         properties.retain(|&it| !scenario.manual || it != Property::SPLIT_BRAIN);
         properties.extend(progress.map(|_| Property::NO_PROGRESS));
         World {
-            run: RunState::new(Rc::new(Script::new(
-                &scenario.actions,
-                scenario.seed,
-                &scenario.names,
-            ))),
+            run: RunState::new(Rc::new(
+                Script::new(&scenario.actions, scenario.seed, &scenario.names)
+                    .starting_with(&setup),
+            )),
             queue: Queue::default(),
             up: NodeSet::EMPTY,
             paused: NodeSet::EMPTY,

@@ -3,7 +3,7 @@
 use crate::action::{Action, TimedAction};
 use crate::random::{Random, Stream, mix};
 use crate::time::{Micros, Moment};
-use hustings_protocol::RequestId;
+use hustings_protocol::{RequestId, Setup};
 use hustings_text::{Names, Values};
 use serde_json::Value;
 use std::rc::Rc;
@@ -29,17 +29,25 @@ pub struct Script {
     pub steps: Vec<Step>,
     /// What the run calls its nodes.
     pub names: Names,
+    /// The values that were written before the run.
+    starting_values: Vec<String>,
 }
 
 impl Script {
     /// Orders a scenario's actions.
     pub fn new(actions: &[TimedAction], seed: u32, names: &Names) -> Script {
-        let mut script = Script { steps: Vec::new(), names: names.clone() };
+        let mut script = Script { names: names.clone(), ..Script::default() };
         for TimedAction { after_events, action, .. } in actions.iter().cloned() {
             script.push(Moment { time: 0, after_events }, action);
         }
         script.redraw(actions, seed);
         script
+    }
+
+    /// The script of a run that begins with values in it.
+    pub fn starting_with(self, setup: &Setup) -> Script {
+        let starting_values = setup.starting_values().into_iter().map(str::to_owned).collect();
+        Script { starting_values, ..self }
     }
 
     /// Each action's time, as listed.
@@ -78,6 +86,9 @@ impl Script {
 
 impl Values for Script {
     fn value(&self, request: RequestId) -> Option<&str> {
+        if let Some(place) = request.starting_place() {
+            return self.starting_values.get(place).map(String::as_str);
+        }
         match &*self.steps.get(usize::from(request.0))?.action {
             Action::Write(_, value) => Some(value),
             _ => None,

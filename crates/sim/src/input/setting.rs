@@ -3,7 +3,7 @@
 use super::json::{self, ToJson};
 use super::{Field, Problem};
 use crate::limits;
-use hustings_protocol::{Kind, Setting, Settings, phrase};
+use hustings_protocol::{Ballot, Kind, Setting, Settings, StatedProposal, phrase};
 use serde_json::Value;
 
 impl Field<'_> {
@@ -22,6 +22,14 @@ impl Field<'_> {
             Kind::Node => Setting::Node(Some(self.node(size)?)),
             Kind::Nodes => Setting::Nodes(self.nodes(size)?),
             Kind::Log => Setting::Log(read_log(self)?),
+            Kind::Commit => Setting::Count(self.count(0, limits::INITIAL_LOG as u32)?),
+            Kind::Ballot => Setting::Ballot(read_ballot(self, size)?),
+            Kind::Proposal => {
+                let proposal = read_proposal(self, size)?;
+                self.require("value")?;
+                Setting::Proposal(Some(proposal))
+            }
+            Kind::Proposals => Setting::Proposals(read_proposals(self, size)?),
         };
         if matches!(kind, Kind::Period | Kind::PeriodRange) && setting.span().lo == 0 {
             return Err(self.problem(phrase!("problem.zero_period")));
@@ -53,15 +61,46 @@ impl Field<'_> {
 }
 
 fn read_log(field: &Field) -> Result<Vec<u32>, Problem> {
-    let mut log: Vec<u32> = Vec::new();
-    for entry in field.items(limits::INITIAL_LOG)? {
-        let term = entry.count(1, limits::INITIAL_NUMBER)?;
-        if let Some(&previous) = log.last().filter(|&&previous| previous > term) {
-            return Err(entry.problem(phrase!("problem.falling_log", term, previous)));
+    field.items(limits::INITIAL_LOG)?.iter().map(|it| it.count(1, limits::INITIAL_NUMBER)).collect()
+}
+
+/// Without quotation marks, 2.10 would be read as 2.1, so only a small cluster may leave them out.
+fn read_ballot(field: &Field, size: usize) -> Result<Ballot, Problem> {
+    let text = field.text().ok().filter(|_| field.value.is_string() || size < 10);
+    let numbers = text.and_then(|text| {
+        let (round, node) = text.trim().split_once('.')?;
+        Some((round.parse::<u32>().ok()?, node.parse::<u32>().ok()?))
+    });
+    match numbers {
+        Some((round @ 1..=limits::INITIAL_NUMBER, node)) => {
+            Ok(Ballot { round, node: field.node_of_key(&node.to_string(), size)? })
         }
-        log.push(term);
+        _ => Err(field.expected(phrase!("expected.ballot"))),
     }
-    Ok(log)
+}
+
+fn read_proposal(field: &Field, size: usize) -> Result<StatedProposal, Problem> {
+    let ballot = read_ballot(&field.only(&["ballot", "value"])?.require("ballot")?, size)?;
+    Ok(StatedProposal { ballot, value: field.optional("value", Field::text)? })
+}
+
+fn read_proposals(field: &Field, size: usize) -> Result<Vec<Option<StatedProposal>>, Problem> {
+    let read =
+        |slot: &Field| (!slot.value.is_null()).then(|| read_proposal(slot, size)).transpose();
+    field.items(limits::INITIAL_LOG)?.iter().map(read).collect()
+}
+
+impl ToJson for Ballot {
+    fn to_json(&self) -> Value {
+        (*self != Ballot::NONE).then(|| format!("{}.{}", self.round, self.node)).into()
+    }
+}
+
+impl ToJson for Option<StatedProposal> {
+    fn to_json(&self) -> Value {
+        let Some(StatedProposal { ballot, value }) = self else { return Value::Null };
+        json::object([("ballot", ballot.to_json()), ("value", value.clone().into())])
+    }
 }
 
 impl ToJson for Setting {
@@ -75,6 +114,9 @@ impl ToJson for Setting {
             Setting::Node(node) => node.map(|node| node.0).into(),
             Setting::Nodes(nodes) => nodes.to_json(),
             Setting::Log(log) => log.clone().into(),
+            Setting::Ballot(ballot) => ballot.to_json(),
+            Setting::Proposal(proposal) => proposal.to_json(),
+            Setting::Proposals(slots) => slots.iter().map(ToJson::to_json).collect(),
         }
     }
 }

@@ -123,7 +123,10 @@ fn control(kind: Kind, text: Text, names: &dyn Fn() -> Vec<String>) -> Control {
         Kind::Time | Kind::Period => Control::Time,
         Kind::Range | Kind::PeriodRange => Control::Range,
         Kind::Nodes => Control::List { names: names() },
-        Kind::Log => Control::List { names: Vec::new() },
+        Kind::Commit => Control::Count { min: 0, max: limits::INITIAL_LOG as u32 },
+        Kind::Log | Kind::Ballot | Kind::Proposal | Kind::Proposals => {
+            Control::List { names: Vec::new() }
+        }
         Kind::Choice(names) => {
             let choice = |&choice: &&str| (choice.to_owned(), text(&[choice]));
             Control::Choice { choices: names.iter().map(choice).collect() }

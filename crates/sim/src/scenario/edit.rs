@@ -215,6 +215,12 @@ fn keep_nodes(settings: &mut Settings, kept: NodeSet) {
             *nodes = *nodes & kept;
             !nodes.is_empty()
         }
+        Setting::Ballot(ballot) => kept.contains(ballot.node),
+        Setting::Proposal(proposal) => proposal.iter().all(|it| kept.contains(it.ballot.node)),
+        Setting::Proposals(slots) => {
+            slots.iter_mut().for_each(|slot| _ = slot.take_if(|it| !kept.contains(it.ballot.node)));
+            true
+        }
         _ => true,
     });
 }

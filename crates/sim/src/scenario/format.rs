@@ -121,6 +121,7 @@ impl Registry {
         };
         scenario.exercise =
             root.optional("exercise", |it| Exercise::read(it, algorithm, scenario.actions.len()))?;
+        scenario.check_starting_values()?;
         (algorithm.check)(&scenario.setup()).map_err(|(path, cause)| Problem::at(path, cause))?;
         model.check(&scenario)?;
         Ok(scenario)
@@ -141,7 +142,7 @@ impl Scenario {
         Ok(stated.or(root.get("format").map(|_| 1)))
     }
 
-    fn initial_specs(&self) -> impl Iterator<Item = &InitialSpec> {
+    pub(super) fn initial_specs(&self) -> impl Iterator<Item = &InitialSpec> {
         [&DOWN].into_iter().chain(&self.algorithm.initial)
     }
 

@@ -8,6 +8,7 @@ mod format;
 mod model;
 mod names;
 mod registry;
+mod start;
 
 pub use crate::action::{Action, Conditions, ConditionsChange, MessageRef, TimedAction, Who};
 pub use crate::input::{Field, json, unknown};

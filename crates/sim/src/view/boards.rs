@@ -4,7 +4,7 @@ use hustings_protocol::{self as protocol, CellKind, NodeId, Progress};
 use hustings_text::Narrator;
 
 /// The page's shades, in the order in which terms take them. Neighbours differ most.
-const SHADES: [u8; 10] = [5, 0, 2, 3, 1, 6, 7, 9, 8, 4];
+pub(crate) const SHADES: [u8; 10] = [5, 0, 2, 3, 1, 6, 7, 9, 8, 4];
 
 views! {
     /// What a run has to show beside its nodes.

@@ -16,6 +16,7 @@ mod description;
 mod drawing;
 mod frame;
 mod panels;
+mod start;
 mod waiting;
 
 pub use boards::*;
@@ -24,4 +25,5 @@ pub use drawing::*;
 pub use frame::*;
 pub use hustings_protocol::{MessageClass, Role};
 pub use panels::*;
+pub use start::*;
 pub use waiting::*;

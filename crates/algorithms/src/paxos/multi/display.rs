@@ -1,7 +1,7 @@
 //! How Multi-Paxos's nodes and messages show themselves.
 
 use super::super::acceptor::Nack;
-use super::super::cells::{ballot_cell, learned_cell, proposal_cell};
+use super::super::cells::{ballot_cell, learned_cell, proposal_cell, reported};
 use super::messages::{Accept, Accepted, Batch, Heartbeat, Message, Promise};
 use super::{Durable, MultiPaxos, Timer};
 use crate::kinds::message_kinds;
@@ -24,9 +24,11 @@ pub const DISPLAY: Display<MultiPaxos> = Display {
     state: MultiPaxos::state,
     report: |node| {
         let Durable { acceptor, log, .. } = &node.durable;
+        let accepted = acceptor.accepted_from(1).iter().map(|slot| slot.map(reported).into());
         vec![
             ("term", node.current_ballot().round.into()),
             ("promised", acceptor.promised().into()),
+            ("accepted", Arg::List(accepted.collect())),
             ("log", log.terms()),
             ("commit", node.applied().into()),
             ("chosen", Arg::List(log.after(0).iter().map(|entry| entry.value.into()).collect())),

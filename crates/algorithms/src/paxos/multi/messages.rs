@@ -96,6 +96,7 @@ pub enum Timer {
 }
 
 notes! { "multi-paxos":
+    Milestone StartsAsLeader { ballot: Ballot },
     Plain TimesOut,
     Decision Prepares { ballot: Ballot, first: u32 },
     Plain CountsOwnPromise { count: usize, needed: usize },

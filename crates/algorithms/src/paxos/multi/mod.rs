@@ -9,6 +9,7 @@ mod follower;
 mod leader;
 mod messages;
 mod settings;
+mod start;
 
 pub use settings::{nodes, spec};
 
@@ -64,7 +65,8 @@ impl Durable {
 
 impl MultiPaxos {
     fn new(id: NodeId, config: Rc<Config>) -> MultiPaxos {
-        let (durable, leader, ballot, promisers, reported, leadership) = Default::default();
+        let durable = start::durable(&config.start, id);
+        let (leader, ballot, promisers, reported, leadership) = Default::default();
         let role = Role::Follower;
         MultiPaxos { id, config, durable, role, leader, ballot, promisers, reported, leadership }
     }
@@ -100,6 +102,12 @@ impl Protocol for MultiPaxos {
     }
 
     fn on_start(&mut self, ctx: &mut impl Effects<Self>) {
+        self.on_restart(ctx);
+        self.resume(ctx);
+    }
+
+    fn on_restart(&mut self, ctx: &mut impl Effects<Self>) {
+        self.announce(ctx);
         note_broken_rule(ctx, self.durable.acceptor.lost_promise());
         self.restart_election_timer(ctx);
     }

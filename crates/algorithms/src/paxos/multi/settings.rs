@@ -1,9 +1,11 @@
 //! Multi-Paxos's options.
 
+use super::super::reachable::why_unreachable;
+use super::super::start::Start;
 use super::super::{RULES, Rules};
-use super::MultiPaxos;
+use super::{MultiPaxos, start};
 use hustings_protocol::time::{Micros, Span};
-use hustings_protocol::{AlgorithmSpec, NodeId, Property, Quorum, Setup};
+use hustings_protocol::{AlgorithmSpec, Ballot, NodeId, Property, Quorum, Setup, phrase};
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 // The timers are Raft's, so that the two compare fairly.
@@ -14,6 +16,12 @@ pub fn spec() -> AlgorithmSpec {
     AlgorithmSpec {
         corrections: vec!["revision.multi-paxos.2"],
         options: vec![ELECTION_TIMEOUT, HEARTBEAT],
+        initial: start::KEYS.into(),
+        why_unreachable: |setup| {
+            why_unreachable(setup, [setup.nodes(); 2], |slot, why| {
+                phrase!("start.in_slot", slot, why)
+            })
+        },
         rules: RULES.into(),
         // The promises about leaders do not apply: two may share a round, and one may win with an empty log.
         properties: vec![
@@ -42,6 +50,8 @@ pub fn nodes(setup: &Setup) -> impl Fn(NodeId) -> MultiPaxos + use<> {
         heartbeat,
         retry_ticks: round_trip + 1,
         rules: Rules::read(setup),
+        start: Start::read(setup, setup.nodes()),
+        leading_ballots: start::leading_ballots(setup),
     });
     move |id| MultiPaxos::new(id, Rc::clone(&config))
 }
@@ -54,6 +64,8 @@ pub struct Config {
     /// The ticks after which the leader assumes a loss: a worst round trip, and the tick that had begun.
     pub retry_ticks: u64,
     pub rules: Rules,
+    pub start: Start,
+    pub leading_ballots: Vec<Ballot>,
 }
 
 /// It never changes, so it is no part of a node's state.

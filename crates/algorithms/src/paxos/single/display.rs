@@ -1,7 +1,7 @@
 //! How single-decree Paxos's nodes and messages show themselves.
 
 use super::super::acceptor::Nack;
-use super::super::cells::{ballot_cell, learned_cell, proposal_cell};
+use super::super::cells::{ballot_cell, learned_cell, proposal_cell, reported};
 use super::messages::{Message, Promise};
 use super::proposer::Phase;
 use super::{Paxos, Timer};
@@ -22,12 +22,9 @@ pub const DISPLAY: Display<Paxos> = Display {
     votes: Paxos::votes,
     state: Paxos::state,
     report: |node| {
-        let accepted = |Proposal { ballot, command }| {
-            Arg::Record(vec![("ballot", ballot.into()), ("value", command.value.into())])
-        };
         vec![
             ("promised", node.durable.acceptor.promised().into()),
-            ("accepted", node.accepted().map(accepted).into()),
+            ("accepted", node.accepted().map(reported).into()),
             ("chosen", node.durable.learned.and_then(|command| command.value).into()),
         ]
     },

@@ -132,6 +132,9 @@ impl Protocol for Paxos {
     }
 
     fn on_start(&mut self, ctx: &mut impl Effects<Self>) {
+        if self.durable.acceptor.take_unannounced() {
+            self.config.start.announce(ctx, self.id);
+        }
         note_broken_rule(ctx, self.durable.acceptor.lost_promise());
     }
 

@@ -1,7 +1,9 @@
 //! Single-decree Paxos's options.
 
+use super::super::reachable::why_unreachable;
+use super::super::start::{ACCEPTED, PROMISED, Start};
 use super::super::{RULES, Rules};
-use super::Paxos;
+use super::{Durable, Paxos};
 use hustings_protocol::time::{MILLISECOND, Micros, Span};
 use hustings_protocol::{
     AlgorithmSpec, Kind, NodeId, NodeSet, OptionSpec, Preset, Property, Quorum, Refusal, Setting,
@@ -15,12 +17,17 @@ pub fn spec() -> AlgorithmSpec {
     AlgorithmSpec {
         corrections: vec!["revision.paxos.2"],
         options: vec![PROPOSERS, ACCEPTORS, LEARNERS, BACKOFF, RETRY],
+        initial: vec![PROMISED, ACCEPTED],
         rules: RULES.into(),
         presets: vec![
             Preset::resetting("patient", &[BACKOFF]),
             Preset::setting("duel", &[(BACKOFF, Setting::duration(0))]),
         ],
         check: check_parts,
+        why_unreachable: |setup| {
+            let parts = [PROPOSERS, ACCEPTORS].map(|part| setup.option(&part).nodes());
+            why_unreachable(setup, parts, |_, why| why)
+        },
         properties: vec![Property::AGREEMENT, Property::VALIDITY],
         voters: |setup| setup.option(&ACCEPTORS).nodes(),
         elects_leader: false,
@@ -40,9 +47,11 @@ pub fn nodes(setup: &Setup) -> impl Fn(NodeId) -> Paxos + use<> {
         backoff: setup.option(&BACKOFF).span(),
         retry: setup.option(&RETRY).time(),
         rules: Rules::read(setup),
+        start: Start::read(setup, acceptors),
     });
-    move |id| {
-        let (durable, proposer) = Default::default();
+    move |id: NodeId| {
+        let (round, acceptor) = (config.start.rounds[id.index()], config.start.acceptor(id));
+        let (durable, proposer) = (Durable { round, acceptor, learned: None }, Default::default());
         Paxos { id, config: Arc::clone(&config), durable, proposer }
     }
 }
@@ -90,6 +99,7 @@ pub struct Config {
     pub backoff: Span,
     pub retry: Micros,
     pub rules: Rules,
+    pub start: Start,
 }
 
 /// It never changes, so it is no part of a node's state.
