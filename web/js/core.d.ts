@@ -441,6 +441,10 @@ title: string | null,
  */
 captions: Array<CaptionView>, 
 /**
+ * The task that it sets, if it is an exercise.
+ */
+exercise: ExerciseView | null, 
+/**
  * The number of nodes or workers.
  */
 size: SettingView, 
@@ -671,6 +675,39 @@ by_time: boolean,
  * Whether an SVG file takes the dark theme's colours.
  */
 dark: boolean, };
+
+/**
+ * What the page needs to let an exercise be solved. Its goal is left to the marker.
+ */
+export type ExerciseView = { 
+/**
+ * What to do.
+ */
+task: string, 
+/**
+ * Help that is shown on request.
+ */
+hint: string | null, 
+/**
+ * The names of the actions that may be added.
+ */
+allow: Array<string>, 
+/**
+ * How many may be added.
+ */
+most_actions: number | null, 
+/**
+ * How many have been. They are the last in the scenario's list.
+ */
+used: number, 
+/**
+ * None may be added before this time.
+ */
+from_ms: number, 
+/**
+ * Whether the answer is a script.
+ */
+asks_for_script: boolean, };
 
 /**
  * One cell of the table.

@@ -106,7 +106,7 @@ impl Comparison {
             |&name: &&str| json::object([("algorithm", name.into()), ("nodes", run.size.into())]);
         let rivals = rivals.iter().filter(|&&name| name != run.algorithm.name).take(2).map(rival);
         // Steps that were chosen by hand for one algorithm would mean nothing to another.
-        let change = r#"{"options": null, "broken": null, "captions": null, "title": null,
+        let change = r#"{"options": null, "broken": null, "captions": null, "exercise": null, "title": null,
             "network": {"manual": null}}"#;
         let sides = [own_part(run)].into_iter().chain(rivals);
         Comparison::of(run, &json::parse(change)?, sides.collect())

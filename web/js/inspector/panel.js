@@ -27,6 +27,7 @@ export function mount(host, { session, stage, inspector, partitioner }) {
     if (stage.kind === 'boards') session.setExtra('picture', 'nodes');
     partitioner.start();
   });
+  partition.classList.add('partition');
   const regions = regionsButton(session);
   const byHand = manualSwitch({ session, inspector });
   const tools = el(
@@ -74,8 +75,9 @@ export function mount(host, { session, stage, inspector, partitioner }) {
     rename.refresh();
     gone.toggleAttribute('hidden', Boolean(found));
     tools.hidden = !whole;
-    partition.hidden = regions.hidden = !session.isCluster;
-    hint.hidden = !whole || !stage.painter?.partition;
+    partition.hidden = !session.allowsPartition;
+    regions.hidden = !session.isCluster;
+    hint.hidden = !whole || !stage.painter?.partition || !session.allowsPartition;
     // Not for each player: an action that adds a node brings a new one.
     const algorithm = session.description.algorithm.name;
     offers.show(inspection.offers, algorithm, JSON.stringify(selected));

@@ -201,7 +201,8 @@ class Lab {
   }
 
   get #runScenario() {
-    return JSON.parse(this.app.session.source);
+    const { exercise: _, ...scenario } = JSON.parse(this.app.session.source);
+    return scenario;
   }
 
   /** Runs what the form says on the playground's scenario. */

@@ -50,6 +50,7 @@ export function start({ session, stage }) {
         const offers = buttons ? region.offers : [];
         const make = () => el('button', { type: 'button', class: 'button quiet', onclick });
         syncChildren(bar, offers, byPlace, make, (button, offer) => {
+          button.hidden = !session.allows(offer.action);
           const label = `${offer.label}: ${region.name}`;
           if (button.title !== label)
             button.replaceChildren(drawnIcon(pathOf(offer)), el('span', {}, offer.label));

@@ -13,6 +13,9 @@ export const inspector = {
   load: () => import('../inspector/panel.js'),
 };
 
+/** An exercise's set-up is locked. @param {import('./session.js').Session} session */
+const isUnlocked = (session) => !session.description.exercise;
+
 /** The side panel's tabs. @type {import('./app.js').Panel[]} */
 export const tabs = [
   {
@@ -39,17 +42,23 @@ export const tabs = [
     id: 'hunt',
     label: 'hunt.tab',
     extra: 'hunt',
-    when: (session) => session.isCluster,
+    when: (session) => isUnlocked(session) && session.isCluster,
     load: () => styled('hunt', import('../hunt/panel.js')),
   },
   {
     id: 'captions',
     label: 'captions.tab',
     onRequest: true,
+    when: isUnlocked,
     load: () => styled('lessons', import('../lessons/author.js')),
   },
-  { id: 'settings', label: 'settings.tab', load: () => import('../settings/tab.js') },
-  { id: 'editor', label: 'editor.tab', load: () => import('../editor/tab.js') },
+  {
+    id: 'settings',
+    label: 'settings.tab',
+    when: isUnlocked,
+    load: () => import('../settings/tab.js'),
+  },
+  { id: 'editor', label: 'editor.tab', when: isUnlocked, load: () => import('../editor/tab.js') },
 ];
 
 /** Buttons in the header, each opening a view in place of the playground. @type {import('./app.js').Panel[]} */
@@ -111,6 +120,13 @@ export const shareEntries = [
       styled('export', import('../export/dialog.js')).then((dialog) => dialog.show(app)),
   },
   {
+    label: 'exercise.make.menu',
+    when: (session) =>
+      isUnlocked(session) && !views.some(({ extra }) => extra && extra in session.extras),
+    run: (app) =>
+      styled('exercise', import('../exercise/maker.js')).then((maker) => maker.show(app)),
+  },
+  {
     label: 'editor.save',
     run: (app) => import('../editor/tab.js').then((editor) => editor.save(app)),
   },
@@ -130,7 +146,13 @@ export const menuEntries = [
     run: ({ current }) => current.set({ heartbeats: true }),
   },
   {
+    label: 'exercise.pile.menu',
+    when: (session) => !isUnlocked(session),
+    run: (app) => styled('exercise', import('../exercise/pile.js')).then((pile) => pile.show(app)),
+  },
+  {
     label: 'lessons.write',
+    when: isUnlocked,
     run: (app) => app.views.show(null).then(() => app.tabs.show('captions')),
   },
   {
@@ -152,6 +174,13 @@ export const menuEntries = [
 
 /** Code with no place of its own, started once, when its condition first holds. @type {import('./app.js').Plugin[]} */
 export const plugins = [
+  {
+    when: ({ session }) => !isUnlocked(session),
+    load() {
+      workerWasm();
+      return styled('exercise', import('../exercise/start.js'));
+    },
+  },
   {
     when: ({ session }) => Boolean(session.playhead.steps),
     load: () => styled('hand', import('../hand/mode.js')),

@@ -58,17 +58,22 @@ export function isTyping({ target }) {
   );
 }
 
+/** The files and folders that a drop brings. @param {DragEvent} event */
+export function droppedItems({ dataTransfer }) {
+  const files = [...(dataTransfer?.items ?? [])].filter(({ kind }) => kind === 'file');
+  return files.flatMap((item) => {
+    const entry = item.webkitGetAsEntry();
+    return (entry?.isDirectory ? entry : item.getAsFile()) ?? [];
+  });
+}
+
 /** @param {App} app */
 export function listenForImports(app) {
   window.addEventListener('dragover', (event) => {
     if (event.dataTransfer?.types.includes('Files')) event.preventDefault();
   });
   window.addEventListener('drop', (event) => {
-    const files = [...(event.dataTransfer?.items ?? [])].filter(({ kind }) => kind === 'file');
-    const items = files.flatMap((item) => {
-      const entry = item.webkitGetAsEntry();
-      return (entry?.isDirectory ? entry : item.getAsFile()) ?? [];
-    });
+    const items = droppedItems(event);
     if (items.length === 0) return;
     event.preventDefault();
     if (items[0] instanceof File && (items.length === 1 || app.embedded)) openFile(app, items[0]);

@@ -17,7 +17,7 @@ const MOST_UNDO = 100;
 const NO_LOSS = () => undefined;
 
 /**
- * @typedef {'leave' | 'revise' | 'open' | 'scenario' | 'extras' | 'timeline' | 'tick' | 'refresh' | 'state' | 'stop' | 'mismatch' | 'told' | 'switch' | 'hunt' | 'line'} SessionEvent
+ * @typedef {'leave' | 'revise' | 'open' | 'scenario' | 'extras' | 'timeline' | 'tick' | 'refresh' | 'state' | 'stop' | 'mismatch' | 'told' | 'switch' | 'check' | 'solved' | 'hunt' | 'line'} SessionEvent
  * @typedef {import('./moments.js').Moment} Moment
  * @typedef {{ source: string, moment: Moment, extras: Record<string, any> }} Snapshot
  *
@@ -106,6 +106,17 @@ export class Session extends Emitter {
     return this.description.algorithm.name === 'script';
   }
 
+  /** Whether a kind of action may be added, which only an exercise limits. @param {unknown} action A `do`, or its name. */
+  allows(action) {
+    const name = typeof action === 'string' ? action : Object.keys(Object(action))[0];
+    return this.description.exercise?.allow.includes(name) ?? true;
+  }
+
+  /** Whether the nodes may be divided into groups. */
+  get allowsPartition() {
+    return this.isCluster && (this.allows('partition') || this.allows('split'));
+  }
+
   get time() {
     return this.moment.at_ms;
   }
@@ -164,6 +175,7 @@ export class Session extends Emitter {
     player,
     { moment = START, extras = this.extras, loss = NO_LOSS, selected, joinsLast } = {},
   ) {
+    this.emit('check', player);
     if (!joinsLast) this.#remember(this.#snapshot());
     Object.assign(this, { extras, loss });
     this.emit('revise', player);

@@ -43,6 +43,7 @@ export function mountFigure(app) {
       session.set({ selected, playing: session.playing && !fleeting });
       inspector.show(selected === 'all' ? null : 'inspector');
     },
+    mayDraw: () => session.allowsPartition,
     act(action) {
       partitioner.finish();
       attempt(() => session.act(action));

@@ -10,9 +10,9 @@ const DRAG_PX = 10;
 /**
  * Listens on the canvas's parent, which needs the class `stage`.
  * @param {import('./stage.js').Stage} stage
- * @param {{ select: (target: import('../core').Target) => void, act: (action: object) => void }} handlers
+ * @param {{ select: (target: import('../core').Target) => void, act: (action: object) => void, mayDraw?: () => boolean }} handlers
  */
-export function listenToStage(stage, { select, act }) {
+export function listenToStage(stage, { select, act, mayDraw = () => true }) {
   const host = /** @type {HTMLElement} */ (stage.canvas.parentElement);
   const hit = (/** @type {MouseEvent} */ event) =>
     stage.painter?.hit(stage.pointOf(event), stage.time) ?? 'all';
@@ -23,7 +23,8 @@ export function listenToStage(stage, { select, act }) {
 
   host.addEventListener('pointerdown', (event) => {
     drew = false;
-    points = event.button === 0 && stage.painter?.partition ? [stage.pointOf(event)] : null;
+    const draws = event.button === 0 && stage.painter?.partition && mayDraw();
+    points = draws ? [stage.pointOf(event)] : null;
   });
   host.addEventListener('pointermove', (event) => {
     if (!points || event.buttons === 0) {

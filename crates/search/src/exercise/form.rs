@@ -68,6 +68,7 @@ fn cell(record: &Record, column: usize) -> &str {
 /// An answer for each row. A text that is not known to be a table must look like one, with headings.
 pub fn answers_in(name: &str, text: &str, is_table: bool, marker: &Marker) -> Option<Vec<Answer>> {
     let records = records(text);
+    let records = &records[titles(&records)..];
     let first = records.first()?;
     let width = first.cells.len();
     let is_in_step =
@@ -130,6 +131,18 @@ pub fn answers_in(name: &str, text: &str, is_table: bool, marker: &Marker) -> Op
         Answer { origin, text: cell(row, found).to_owned() }
     };
     Some(rows.iter().map(answer).collect())
+}
+
+/// How many rows of a title stand above the headings. Such a row has one cell filled, where headings have several.
+fn titles(records: &[Record]) -> usize {
+    let is_title = |it: &&Record| {
+        let mut filled = it.cells.iter().filter(|cell| !cell.trim().is_empty());
+        filled.next().is_some_and(|cell| !is_answer(cell)) && filled.next().is_none()
+    };
+    let count = records.iter().take_while(is_title).count();
+    let is_header =
+        |next: &Record| has_headings(next) && next.cells.iter().any(|it| has_word(it, WHO));
+    if records.get(count).is_some_and(is_header) { count } else { 0 }
 }
 
 /// A heading may quote the exercise's link, and a first student may have handed in nothing.

@@ -6,6 +6,7 @@ use csv::{ReaderBuilder, StringRecord};
 const SEPARATORS: [u8; 3] = *b",;\t";
 /// So many rows show which separator fits.
 const MOST_SAMPLED: usize = 20;
+const MOST_TITLES: usize = 3;
 /// Each mended row has the rest of the file read again.
 const MOST_MENDED: usize = 50;
 
@@ -27,8 +28,10 @@ pub fn records(text: &str) -> Vec<Record> {
     }
     let fit = |&separator: &u8| {
         let sample = read(text, separator, MOST_SAMPLED);
-        let width = sample.first().map_or(0, |first| first.cells.len());
-        (sample.iter().filter(|it| width > 1 && it.cells.len() == width).count(), width)
+        // A title above the headings may have no separator at all.
+        let widths = sample.iter().map(|it| it.cells.len());
+        let width = widths.clone().take(MOST_TITLES + 1).find(|&width| width > 1).unwrap_or(0);
+        (widths.filter(|&it| it == width).count(), width)
     };
     read(text, SEPARATORS.into_iter().max_by_key(fit).unwrap_or(b','), usize::MAX)
 }

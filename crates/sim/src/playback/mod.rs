@@ -103,11 +103,13 @@ impl Playback {
 
     /// The latest time that the playhead can reach, as far as is known.
     fn last_time(&self) -> Micros {
-        self.history.ended().filter(|_| !self.history.is_stuck()).unwrap_or(limits::TIME)
+        let ended = self.history.ended().filter(|_| !self.history.is_stuck());
+        ended.unwrap_or(limits::TIME).min(self.scenario.deadline())
     }
 
     /// Makes the timeline reach a time.
     fn lengthen(&mut self, time: Micros) {
+        let time = time.min(self.scenario.deadline());
         if self.history.is_stuck() {
             self.stuck_until = self.stuck_until.max(time);
         } else if time > self.scenario.end() {
@@ -134,7 +136,9 @@ impl Playback {
 
     /// A target's state at the playhead, and the actions on offer.
     pub fn inspect(&self, target: Target, narrator: Narrator) -> Option<Inspection> {
-        self.present.inspect(target, narrator.about(&*self.script()))
+        let mut inspection = self.present.inspect(target, narrator.about(&*self.script()))?;
+        inspection.offers.retain(|offer| self.scenario.allows_written(&offer.action));
+        Some(inspection)
     }
 
     /// Logs, ballot boxes and the like at the playhead.
@@ -142,7 +146,8 @@ impl Playback {
         self.present.boards(window, narrator.about(&*self.script()))
     }
 
-    /// Applies a scenario's `do` to the state at the playhead. Later actions are dropped; the past stays as it was.
+    /// Applies a scenario's `do` to the state at the playhead. Later actions are dropped, but for an exercise's
+    /// own; the past stays as it was.
     pub fn act(&mut self, action: &Value) -> Result<(), Problem> {
         let action = Action::read(
             &Field::new(action, "do"),
@@ -159,9 +164,17 @@ impl Playback {
         let mut script = Script::clone(self.history.script());
         script.steps.truncate(applied);
         let at = Moment { time: now, after_events: self.has_more_now(&script).then_some(events) };
-        self.scenario.branch((applied, events), at, action.clone())?;
+        let is_exercise = self.scenario.exercise.is_some();
+        let at = match is_exercise {
+            true => self.scenario.add_to_answer(applied, at, action.clone())?,
+            false => self.scenario.branch((applied, events), at, action.clone()).map(|()| at)?,
+        };
         let at = self.give_own_time(at);
         script.push(at, action);
+        if is_exercise {
+            // The exercise's own later actions stay, so the new one is not the last.
+            script = Script::clone(&self.scenario.start().run_state().script);
+        }
         self.history.branch(&mut *self.present, script);
         (self.seeker, self.stuck_until, self.branches) = (None, 0, self.branches + 1);
 
@@ -189,7 +202,9 @@ impl Playback {
         else {
             return Ok(None);
         };
-        if ((voters | learners) - self.scenario.nodes()).is_empty() {
+        if ((voters | learners) - self.scenario.nodes()).is_empty()
+            || self.scenario.exercise.is_some()
+        {
             return Ok(None);
         }
         algorithm.admit(&action)?;

@@ -2,7 +2,6 @@
 
 use super::{Playback, SLICE};
 use crate::engine::{Halt, Stop};
-use crate::limits;
 use crate::time::{Micros, Moment};
 use crate::trace::Trace;
 use hustings_protocol::Weight;
@@ -13,7 +12,7 @@ const MOST_WORK_A_STEP: u32 = 32 * SLICE;
 impl Playback {
     /// Does up to `work` more of the run. Gives the stop at a moment, once all up to there is known.
     pub(super) fn explore_to(&mut self, moment: Moment, work: u32) -> Option<Stop> {
-        let time = moment.time.min(limits::TIME);
+        let time = moment.time.min(self.scenario.deadline());
         if moment.after_events.is_some() && time > 0 {
             self.history.explore(Stop::at(time - 1), work).then_some(())?;
         }
@@ -98,7 +97,7 @@ impl Playback {
             }
             from = self.outline().len();
             let is_complete = self.history.work() >= last_work
-                || self.history.explore(Stop::at(limits::TIME), SLICE);
+                || self.history.explore(Stop::at(self.scenario.deadline()), SLICE);
             if is_complete && from == self.outline().len() {
                 break;
             }

@@ -74,7 +74,7 @@ impl Playback {
         let target = now
             .saturating_add(span as Micros)
             .min(barrier.unwrap_or(limits::TIME))
-            .min(limits::TIME);
+            .min(self.scenario.deadline());
         self.history.explore(Stop::at(target), MOST_WORK_A_CALL);
         let target = target.min(self.last_time());
         self.make_room(target);

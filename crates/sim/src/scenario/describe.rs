@@ -71,6 +71,7 @@ impl Scenario {
             algorithm: algorithm.view(narrator),
             title: self.title.clone(),
             captions: self.captions.iter().map(|caption| caption.view(narrator)).collect(),
+            exercise: self.exercise_view(narrator),
             size: common(&[size_key], Control::Count { min: 1, max }),
             options: options.collect(),
             section: section.summary,

@@ -95,6 +95,12 @@ impl Scenario {
         if changes_run && base.captions.iter().any(|caption| caption.expect.is_some()) {
             base.captions.clear();
         }
+        // An exercise's goal was set for its own run, of which an answer may change only the script.
+        let is_answer = |key: &String| key == "script" && self.asks_for_script();
+        let keys = || patch.as_object().into_iter().flat_map(|patch| patch.keys());
+        if changes_run && !keys().all(is_answer) {
+            base.exercise = None;
+        }
         Ok((base, moved))
     }
 

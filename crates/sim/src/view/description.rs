@@ -21,6 +21,8 @@ views! {
         pub title: Option<String>,
         /// Its captions, in order of time.
         pub captions: Vec<CaptionView>,
+        /// The task that it sets, if it is an exercise.
+        pub exercise: Option<ExerciseView>,
         /// The number of nodes or workers.
         pub size: SettingView,
         /// The algorithm's options.
