@@ -24,13 +24,14 @@ function build(...selection) {
 /**
  * @param {string} program
  * @param {string[]} args
+ * @param {string} [input]
  * @returns {Timing}
  */
-function time(program, args) {
+function time(program, args, input) {
   // Node cannot see a child's processor time. The last line of the shell's `times` gives it.
   const script = ['-c', '"$@" && times', 'sh', join(TARGET, 'release', program), ...args];
   const start = performance.now();
-  const lines = execFileSync('sh', script, { encoding: 'utf8' }).trim().split('\n');
+  const lines = execFileSync('sh', script, { input, encoding: 'utf8' }).trim().split('\n');
   const seconds = (performance.now() - start) / 1000;
   const [, childTimes] = lines.splice(-2);
   let cpuSeconds = 0;
@@ -64,5 +65,14 @@ export function buildHustings() {
   return (threads) => {
     const options = `--trials ${100_000 * threads} --threads ${threads} --json`;
     return time('hustings', ['trials', WORKLOAD_W, ...options.split(' ')]);
+  };
+}
+
+/** @returns {(scenario: object, trials: number) => Timing} a function that times any scenario on one thread */
+export function buildHustingsFor() {
+  buildCommand();
+  return (scenario, trials) => {
+    const options = `--trials ${trials} --threads 1 --json`;
+    return time('hustings', ['trials', '-', ...options.split(' ')], JSON.stringify(scenario));
   };
 }

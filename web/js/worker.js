@@ -2,6 +2,7 @@
 
 import init, * as wasm from '../hustings_worker.js';
 import { exportFile } from './export/jobs.js';
+import { openEngine } from './script/quickjs.js';
 
 /** @param {BigUint64Array} tallies @param {number} seed */
 function gatherTrials(tallies, seed) {
@@ -42,6 +43,7 @@ self.onmessage = async ({ data }) => {
   }
   try {
     await started;
+    if (data.scriptFiles) return wasm.supplyScriptEngine(openEngine.bind(null, data.scriptFiles));
     wasm.setLanguage(data.language);
     const job = /** @type {Function} */ (jobs[/** @type {keyof Jobs} */ (data.kind)]);
     const began = performance.now();

@@ -2,6 +2,7 @@
 
 use crate::lessons::ShortLink;
 use crate::output::Failure;
+use crate::script;
 use hustings_core::scenario::json;
 use hustings_core::text::{Narrator, Phrase, catalogues};
 use hustings_core::time::{self, Micros};
@@ -13,7 +14,7 @@ use std::sync::OnceLock;
 
 #[derive(clap::Args)]
 pub struct Source {
-    /// A file, - for standard input, or a link
+    /// A JSON or .js file, - for standard input, or a link
     #[arg(value_name = "SCENARIO")]
     pub input: Input,
 }
@@ -21,8 +22,10 @@ pub struct Source {
 impl Source {
     pub fn read(&self, narrator: Narrator) -> Result<Link, Failure> {
         let text = self.input.text()?;
-        Ok(ShortLink::find(text)
-            .map_or_else(|| Link::read(text, registry()), |lesson| lesson.open(narrator))?)
+        let link = ShortLink::find(text)
+            .map_or_else(|| Link::read(text, registry()), |lesson| lesson.open(narrator))?;
+        script::check(&link.scenario)?;
+        Ok(link)
     }
 }
 
@@ -48,9 +51,9 @@ impl Input {
         let name = self.name.as_str();
         let is_link = || Link::is_in(name) || ShortLink::find(name).is_some();
         let text = self.text.get_or_init(|| match name {
-            "-" => self.decode(Ok(io::stdin())),
+            "-" => script::as_scenario(name, self.decode(Ok(io::stdin()))?),
             _ if !Path::new(name).exists() && is_link() => Ok(name.to_owned()),
-            _ => self.decode(File::open(name)),
+            _ => script::as_scenario(name, self.decode(File::open(name))?),
         });
         text.as_deref().map_err(Problem::clone)
     }

@@ -21,7 +21,9 @@ pub fn page() -> &'static str {
 }
 
 pub fn print(source: &Source, base: &str, output: &mut Output) -> Result<Outcome, Failure> {
-    output.line(&pinned_address(base, source.read(output.narrator)?)?)?;
+    let link = source.read(output.narrator)?;
+    output.line(&pinned_address(base, link.clone())?)?;
+    crate::script::check_run(&link.scenario)?;
     Ok(Outcome::Fine)
 }
 

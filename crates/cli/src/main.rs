@@ -14,6 +14,7 @@ mod link;
 mod output;
 mod run;
 mod schema;
+mod script;
 mod trials;
 
 use clap::{Parser, Subcommand};
@@ -108,7 +109,9 @@ fn execute(command: &Command, output: &mut Output) -> Result<Outcome, Failure> {
             Ok(Outcome::Fine)
         }
         Command::Show { source } => {
-            output.json(&json::layout(&source.read(output.narrator)?.scenario.to_full_json()))?;
+            let scenario = source.read(output.narrator)?.scenario;
+            output.json(&json::layout(&scenario.to_full_json()))?;
+            script::check_run(&scenario)?;
             Ok(Outcome::Fine)
         }
     }

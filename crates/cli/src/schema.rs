@@ -176,6 +176,9 @@ impl Writer<'_> {
         } else {
             entries.push(self.key("workload", self.workload(&plain)));
         }
+        if algorithm.name == hustings_core::script::NAME {
+            entries.push(self.key("script", json!({ "type": "string" })));
+        }
         object(entries, &[])
     }
 

@@ -53,6 +53,8 @@ pub use hustings_protocol as protocol;
 #[doc(no_inline)]
 pub use hustings_protocol::{NodeId, NodeSet};
 #[doc(inline)]
+pub use hustings_script as script;
+#[doc(inline)]
 pub use hustings_search::{advice, exercise, hunt, lab, layout};
 #[doc(inline)]
 pub use hustings_sim::scenario::{Algorithm, Registry};

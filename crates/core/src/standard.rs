@@ -21,6 +21,7 @@ pub fn registry() -> &'static Registry {
             .with(Algorithm::new(multi::spec(), multi::nodes))
             .with(Algorithm::new(lease::spec(), lease::nodes))
             .with(hustings_stealing::algorithm())
+            .with(hustings_script::algorithm())
     });
     &STANDARD
 }

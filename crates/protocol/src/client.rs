@@ -53,7 +53,8 @@ impl Request {
 pub enum Answer {
     /// The write is committed.
     Written {
-        /// Its place in the log, from 1.
+        /// Its place in the log, from 1. A node that shows no log gives 0, and the write is looked for
+        /// in what was [decided](crate::Observation::Decided).
         index: u32,
     },
     /// The latest value that the node has applied.

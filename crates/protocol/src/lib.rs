@@ -35,7 +35,7 @@ pub use note::Note;
 pub use observation::{Entry, Observation, Property, Role, Status};
 pub use operation::Operation;
 pub use phrase::{Arg, Duration, Fields, Phrase};
-pub use protocol::{Display, Effects, MessageClass, Protocol};
+pub use protocol::{Display, Effects, MessageClass, Protocol, Usage};
 pub use quorum::Quorum;
 pub use setting::{
     Kind, MOST_INITIAL_ENTRIES, MOST_INITIAL_NUMBER, Setting, Settings, StatedProposal,

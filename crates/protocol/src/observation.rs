@@ -95,6 +95,11 @@ pub enum Observation {
     Learned(u32, Command),
     /// As a resource, it has accepted a write from this node, with this fencing token.
     Stored(NodeId, u32),
+    /// It shows no log, but commits the value with this fingerprint at this index, in any order.
+    Decided(u32, u64),
+    /// The value that it has decided at this index holds a text, which may be a client's write. The number
+    /// is that text's `checks::word`.
+    Carried(u32, u64),
 }
 
 /// A promise that is checked, by its name in reports. Its label stands at `property.<name>`.

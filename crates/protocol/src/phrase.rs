@@ -20,6 +20,8 @@ macro_rules! phrase {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Phrase(Box<Parts>);
 
+impl Eq for Phrase {}
+
 #[derive(Clone, Debug, PartialEq)]
 struct Parts {
     key: &'static str,

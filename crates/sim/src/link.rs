@@ -58,6 +58,9 @@ impl Link {
         if text.contains('\0') {
             return Err(phrase!("problem.zero_bytes").into());
         }
+        if let Some(file) = registry.iter().find_map(|it| it.model().recognise(text)) {
+            return registry.read(&file).map(Link::to);
+        }
         if json::is_object(start) {
             let file = json::parse(text)?;
             let link = Link::to(registry.read(&file)?);

@@ -11,6 +11,8 @@ mod export;
 mod hunt;
 mod lab;
 mod layout;
+#[path = "../../wasm/src/script_engine.rs"]
+mod script_engine;
 
 use hustings_core::text::Narrator;
 use wasm_bindgen::prelude::*;

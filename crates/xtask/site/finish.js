@@ -9,6 +9,7 @@ import { buildGuide } from './guide.js';
 import { indexLessons } from './lessons.js';
 import { mergeLocales } from './locales.js';
 import { buildManual } from './manual.js';
+import { buildScriptEngine } from './scripts.js';
 import { buildStandalone } from './standalone.js';
 import { finishWasm, MODULES } from './wasm.js';
 
@@ -59,6 +60,7 @@ const [firstScripts] = await Promise.all([
   copyStaticFiles(site),
   buildGuide(site),
   buildManual(site),
+  buildScriptEngine(site),
   mergeLocales(
     'crates/text/locales',
     join(site, 'locales/core'),

@@ -78,6 +78,7 @@ fn lint(builds: &mut Builds) -> Result {
         npm_program("@biomejs/biome/bin/biome check --error-on-warnings"),
         npm_program("typescript/bin/tsc --project tsconfig.json"),
         npm_program("typescript/bin/tsc --project crates/xtask/site/tsconfig.json"),
+        npm_program("typescript/bin/tsc --project crates/script/src/prelude/tsconfig.json"),
         clippy(EVERYTHING),
         clippy(&format!(
             "--locked -p hustings-wasm -p hustings-first -p hustings-worker -p hustings-logs-wasm --target {WASM_TARGET}"

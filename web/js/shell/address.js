@@ -1,6 +1,7 @@
 // The address and the history. An entry names a view and that view's document; the tab's storage
 // holds each document as it last was, so that Reload and Back lose nothing.
 
+import { withScripts } from '../script/loading.js';
 import { appearance, reducedMotion } from './appearance.js';
 import { Player } from './engine.js';
 import { language, t } from './i18n.js';
@@ -221,14 +222,14 @@ export async function followAddress(app) {
   // Each of these takes a while for a scenario with thousands of actions.
   await nextTask();
   const { hash } = location;
-  if (hash.length > LONG_LINK) {
-    // `read` reports a refusal.
+  // `read` reports a refusal.
+  const openAhead = () =>
     attempt(
       () => openedAhead.set(hash, Player.open(hash)),
       () => {},
     );
-    await nextTask();
-  }
+  if (hash.length > 1) await withScripts(openAhead);
+  if (hash.length > LONG_LINK) await nextTask();
   read();
   if (views.current) await nextTask();
   if (!run.id) quietly(startRun);

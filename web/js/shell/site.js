@@ -16,6 +16,17 @@ export async function fetchFile(path) {
   return response;
 }
 
+/** For a caller that cannot wait for a promise. It blocks the page. @param {string} path */
+export function fetchBytesAtOnce(path) {
+  const request = new XMLHttpRequest();
+  request.open('GET', siteUrl(path), false);
+  // A synchronous request gives only text. This encoding has a character for each byte.
+  request.overrideMimeType('text/plain; charset=x-user-defined');
+  request.send();
+  if (request.status !== 200) throw new Error(`${request.responseURL}: ${request.status}`);
+  return Uint8Array.from(request.responseText, (byte) => byte.charCodeAt(0));
+}
+
 /** @param {string} path */
 export async function fetchJson(path) {
   return (await fetchFile(path)).json();

@@ -1,6 +1,7 @@
 // Web Workers for long computations, one wasm instance each. `worker.js` lists their jobs.
 // They share no memory, so the page needs no special HTTP headers.
 
+import { loadScripts, scriptFiles } from '../script/loading.js';
 import { button } from './dom.js';
 import { saveScenario } from './files.js';
 import { language, t } from './i18n.js';
@@ -19,6 +20,9 @@ const JOBS_PER_WORKER = 2;
 export function isCancelled(error) {
   return error instanceof DOMException && error.name === 'AbortError';
 }
+
+/** Whether a job's argument may be a script's scenario. @param {unknown} argument */
+const namesScript = (argument) => typeof argument === 'string' && /"script\\*"/i.test(argument);
 
 class WorkerDeath extends Error {}
 
@@ -51,6 +55,8 @@ export class Pool {
   /** Each worker, with its calls in the order in which it will answer. @type {{ worker: Worker, calls: Call[] }[]} */
   #members;
   #started;
+  /** Settles once the workers have been sent the engine for scripts. @type {Promise<void> | undefined} */
+  #sentScripts;
   /** Why the pool has closed. @type {Error | undefined} */
   #end;
 
@@ -96,6 +102,7 @@ export class Pool {
    */
   async timed(kind, ...args) {
     await this.#started;
+    if (scriptFiles || args.some(namesScript)) await this.#sendScripts();
     if (this.#end) throw this.#end;
     const { worker, calls } = this.#members.reduce((a, b) =>
       b.calls.length < a.calls.length ? b : a,
@@ -120,6 +127,16 @@ export class Pool {
   /** Stops the workers at once, even within a job. `isCancelled` holds for what calls then reject with. */
   close() {
     this.#close(new DOMException('The pool was closed.', 'AbortError'));
+  }
+
+  #sendScripts() {
+    this.#sentScripts ??= loadScripts().then(
+      (files) => {
+        for (const { worker } of this.#members) worker.postMessage({ scriptFiles: files });
+      },
+      (error) => this.#fail(error.message),
+    );
+    return this.#sentScripts;
   }
 
   #spawn() {

@@ -31,6 +31,7 @@ impl Trials {
         let numbers = self.numbers(experiment.trials);
         experiment.trials = (numbers.end - numbers.start) as u32;
         let results = self.measure(&experiment, &numbers)?;
+        crate::script::check_trials(&experiment, &results)?;
         if self.json {
             output.json(&json::layout(&experiment.report(&results)))?;
         } else {

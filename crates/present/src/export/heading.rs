@@ -21,7 +21,7 @@ impl Heading {
     pub fn of(scenario: &Scenario, key: &'static str, narrator: Narrator) -> Heading {
         let Scenario { size, seed, .. } = *scenario;
         let name = scenario.algorithm.name;
-        let algorithm = scenario.algorithm.text(narrator, &["label"]);
+        let algorithm = scenario.label(narrator);
         let title = scenario.title.clone().filter(|title| !title.trim().is_empty());
         let title = title.unwrap_or_else(|| algorithm.clone());
         let run = phrase!(key, algorithm, size, seed);

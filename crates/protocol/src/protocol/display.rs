@@ -51,6 +51,8 @@ pub struct Display<P: Protocol> {
     pub kinds: &'static [&'static str],
     /// A message's place in `kinds`.
     pub kind: fn(&P::Message) -> usize,
+    /// A message's kind, where kinds are not known beforehand.
+    pub kind_name: Option<fn(&P::Message) -> &str>,
     /// What it does.
     pub class: fn(&P::Message) -> MessageClass,
     /// Its name and key value, such as "RequestVote t3".
@@ -78,6 +80,7 @@ impl<P: Protocol> Display<P> {
         carried: |_, _, _| Vec::new(),
         kinds: &[],
         kind: |_| 0,
+        kind_name: None,
         class: |_| MessageClass::Data,
         label: |message| Phrase::plain(format_args!("{message:?}")),
         contents: |_| Vec::new(),

@@ -6,7 +6,21 @@ use crate::configuration::Configuration;
 use crate::log::Observer;
 use crate::node::{NodeId, NodeSet};
 use crate::note::Note;
+use crate::phrase::Phrase;
 use crate::time::Span;
+
+/// How much of a run's room is in use.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Usage {
+    /// The events so far in this instant.
+    pub events_now: usize,
+    /// The most messages that have lately been on their way at once.
+    pub messages: usize,
+    /// The kinds of message so far, of which there may be 255.
+    pub kinds: usize,
+    /// The names of timers so far, of which there may be 255.
+    pub timers: usize,
+}
 
 /// What a node can do while it handles an event.
 ///
@@ -59,4 +73,22 @@ pub trait Effects<P: Protocol>: Observer {
     /// Counts work on many entries at once against the run's limit on events. This is optional: it
     /// only keeps a stranger's link from making the page slow.
     fn charge(&mut self, items: usize);
+
+    /// The run's seed, for a node that must offer its own random numbers, as a script's does.
+    fn seed(&self) -> u32 {
+        0
+    }
+
+    /// The text of a client's write. Any other request has none.
+    fn written(&self, _request: RequestId) -> Option<&str> {
+        None
+    }
+
+    /// How much room is in use, for a node that runs a stranger's code.
+    fn usage(&self) -> Usage {
+        Usage::default()
+    }
+
+    /// Ends the run after this event, as the node's code cannot go on.
+    fn fail(&mut self, _why: &'static Phrase) {}
 }

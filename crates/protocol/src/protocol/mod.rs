@@ -4,7 +4,7 @@ mod display;
 mod effects;
 
 pub use display::{Display, MessageClass};
-pub use effects::Effects;
+pub use effects::{Effects, Usage};
 
 use crate::client::{Answer, Request, RequestId};
 use crate::node::NodeId;
@@ -25,6 +25,9 @@ pub trait Protocol: Sized + 'static {
 
     /// How nodes, messages and timers are shown.
     const DISPLAY: Display<Self> = Display::DEBUG;
+
+    /// Whether its timers' names may differ from run to run, so that each run must forget the last one's.
+    const MAKES_UP_TIMERS: bool = false;
 
     /// The node starts.
     fn on_start(&mut self, ctx: &mut impl Effects<Self>);

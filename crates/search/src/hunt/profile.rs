@@ -33,7 +33,8 @@ impl Scale {
             Some(span.hi)
         });
         // With no option to tell of its timeouts, an algorithm shows them as it starts.
-        let timeout = times.max().unwrap_or_else(|| {
+        let stated = times.max().or_else(|| scenario.algorithm.model().longest_timer(scenario));
+        let timeout = stated.unwrap_or_else(|| {
             let mut run = Scenario { seed: 1, ..scenario.clone() }.start();
             run.run(Stop::at(0), None);
             run.last_deadline()

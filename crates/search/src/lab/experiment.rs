@@ -124,7 +124,7 @@ impl Experiment {
             let scenario = series.change.apply(&base).map_err(within(&series.label, narrator))?;
             unnamed.push(series.label.is_empty());
             if series.label.is_empty() {
-                series.label = scenario.algorithm.view(narrator).label;
+                series.label = scenario.label(narrator);
             }
             bases.push(scenario);
         }

@@ -25,7 +25,8 @@ pub fn metrics_of(simulation: &dyn Simulation) -> Vec<Metric> {
 /// The metrics of every algorithm, each once.
 pub fn all_metrics(registry: &Registry) -> Vec<Metric> {
     let mut all = Vec::new();
-    for algorithm in registry.iter() {
+    // A script has only a cluster's, and to start one would need a JavaScript engine.
+    for algorithm in registry.iter().filter(|it| it.model().default_section().is_null()) {
         let mut metrics = metrics_of(&*Scenario::new(&algorithm).start());
         metrics.retain(|metric| !all.contains(metric));
         all.extend(metrics);

@@ -1,15 +1,19 @@
 //! Holds nodes to their promises, knowing nothing of them but [`Observation`]s and their answers to clients.
 
 mod choices;
+mod decisions;
 mod logs;
 mod prefixes;
 mod promises;
 mod replica;
 mod tokens;
 
+pub use decisions::word;
+
 use crate::engine::RunState;
 use crate::time::Micros;
 use choices::ChoiceChecks;
+use decisions::DecisionChecks;
 use hustings_protocol::{
     AlgorithmSpec, Answer, Entry, NodeId, Observation, Property, Quorum, Request, RequestId,
 };
@@ -27,6 +31,7 @@ pub struct Checks {
     logs: LogChecks,
     choices: ChoiceChecks,
     tokens: TokenChecks,
+    decisions: DecisionChecks,
     watches_leaders: bool,
     tells_outcomes: bool,
 }
@@ -42,6 +47,7 @@ impl Checks {
             tells_outcomes: !spec.explains_itself,
             logs: LogChecks::new(promises.clone(), spec.term_word),
             tokens: TokenChecks::new(promises.clone()),
+            decisions: DecisionChecks::new(promises.clone()),
             choices: ChoiceChecks::new(promises, quorum),
         }
     }
@@ -52,6 +58,7 @@ impl Checks {
         self.logs.clear();
         self.choices.clear();
         self.tokens.clear();
+        self.decisions.clear();
     }
 
     /// Takes in all that one event showed of its node. Only the state that they add up to is judged.
@@ -70,6 +77,10 @@ impl Checks {
                 Observation::Committed(index) => replica.commit = index,
                 Observation::Accepted(slot, it) => self.choices.count(id, slot, it, run),
                 Observation::Chosen(slot, it) => self.choices.inherit(id, slot, it, run),
+                Observation::Decided(index, it) => {
+                    self.decisions.check_decision(id, index, it, run)
+                }
+                Observation::Carried(index, word) => self.decisions.note_word(index, word),
                 Observation::Stored(by, token) => self.tokens.check_write(id, by, token, run),
                 Observation::Learned(slot, it) => self.choices.check_learner(id, slot, it, run),
             }
@@ -106,7 +117,10 @@ impl Checks {
         answer: Answer,
         run: &mut RunState,
     ) {
-        self.logs.check_answer(id, request, answer, &self.replicas, run);
+        match answer {
+            Answer::Written { index: 0 } => self.decisions.check_answer(id, request, run),
+            _ => self.logs.check_answer(id, request, answer, &self.replicas, run),
+        }
     }
 
     /// A node's log, as its entries' terms, and its commit index.
@@ -130,7 +144,7 @@ impl Checks {
             .iter()
             .map(|it| size_of_val(&it.log[..]) + size_of_val(&it.deletion.tail[..]))
             .sum();
-        replicas + self.logs.footprint() + self.choices.footprint()
+        replicas + self.logs.footprint() + self.choices.footprint() + self.decisions.footprint()
     }
 }
 
@@ -142,6 +156,6 @@ impl Hash for Checks {
             let log = self.logs.fingerprint(node);
             (log, node.commit, node.seen.commit, node.term, node.leads).hash(hasher);
         }
-        (&self.logs, &self.choices, &self.tokens).hash(hasher);
+        (&self.logs, &self.choices, &self.tokens, &self.decisions).hash(hasher);
     }
 }

@@ -2,12 +2,13 @@
 
 use super::members::Mail;
 use super::world::World;
-use crate::engine::RunState;
+use crate::engine::{Limit, RunState};
 use hustings_protocol::time::{Micros, Span};
 use hustings_protocol::{
-    Answer, Configuration, Effects, NodeId, NodeSet, Note, Observation, Observer, Protocol,
-    RequestId,
+    Answer, Configuration, Effects, NodeId, NodeSet, Note, Observation, Observer, Phrase, Protocol,
+    RequestId, Usage, Weight,
 };
+use hustings_text::Values;
 
 /// The node that is handling an event, and the world round it.
 pub struct Context<'a, P: Protocol> {
@@ -19,10 +20,20 @@ pub struct Context<'a, P: Protocol> {
 
 impl<P: Protocol> Context<'_, P> {
     fn kind(&mut self, message: &P::Message) -> usize {
-        match P::DISPLAY.kinds {
-            [] => self.world.network.kind_named(&format!("{message:?}")),
+        match (P::DISPLAY.kinds, P::DISPLAY.kind_name) {
+            (_, Some(name)) => self.kind_called(name(message)),
+            ([], _) => self.world.network.kind_named(&format!("{message:?}")),
             _ => (P::DISPLAY.kind)(message),
         }
+    }
+
+    fn kind_called(&mut self, name: &str) -> usize {
+        let kinds = &mut self.world.network.kinds;
+        kinds.iter().position(|kind| &*kind.name == name).unwrap_or_else(|| {
+            let delivery = crate::engine::Fact::named("delivery").and(name);
+            kinds.push(super::network::MessageKind { name: name.into(), delivery, sent: 0 });
+            kinds.len() - 1
+        })
     }
 
     #[inline(always)] // The message is then built in its slot, and not copied there.
@@ -127,5 +138,28 @@ impl<P: Protocol> Effects<P> for Context<'_, P> {
 
     fn charge(&mut self, items: usize) {
         self.world.run.charge(items);
+    }
+
+    fn seed(&self) -> u32 {
+        self.world.seed
+    }
+
+    fn written(&self, request: RequestId) -> Option<&str> {
+        self.world.run.script.value(request)
+    }
+
+    fn usage(&self) -> Usage {
+        let World { run, network, .. } = &*self.world;
+        Usage {
+            events_now: run.events_at(run.now) as usize,
+            messages: network.envelopes.len(),
+            kinds: network.kinds.len(),
+            timers: self.timers.len(),
+        }
+    }
+
+    fn fail(&mut self, why: &'static Phrase) {
+        self.world.run.note(Weight::Milestone, || why.clone());
+        self.world.run.meet(Limit::Failure(why));
     }
 }

@@ -86,14 +86,13 @@ impl Model for ClusterModel {
 struct Cluster<P: Protocol> {
     world: World,
     members: Members<P>,
-    seed: u32,
 }
 
 impl<P: Protocol> Cluster<P> {
     fn new(scenario: &Scenario, new: NewNode<P>, blank: NewNode<P>) -> Cluster<P> {
-        let (world, seed) = (World::new(scenario, P::DISPLAY.kinds), scenario.seed);
-        let mut cluster = Cluster { world, members: Members::new(new, blank), seed };
-        cluster.restart(seed);
+        let world = World::new(scenario, P::DISPLAY.kinds);
+        let mut cluster = Cluster { world, members: Members::new(new, blank) };
+        cluster.restart(scenario.seed);
         cluster
     }
 
@@ -153,7 +152,7 @@ impl<P: Protocol> Cluster<P> {
         let (new, blank) = (Rc::clone(&self.members.new), Rc::clone(&self.members.blank));
         let mut copy: Box<dyn Simulation> =
             Box::new(Cluster::new(&self.world.setup.scenario, new, blank));
-        copy.restart(self.seed);
+        copy.restart(self.world.seed);
         copy.run_state_mut().script = Rc::clone(script);
         copy.run(Stop { work: self.world.run.work(), ..Stop::at(now) }, None);
         copy.run_state_mut().now = now;
@@ -171,7 +170,10 @@ impl<P: Protocol> Simulation for Cluster<P> {
     }
 
     fn restart(&mut self, seed: u32) {
-        self.seed = seed;
+        if P::MAKES_UP_TIMERS {
+            self.members.timers.clear();
+            self.world.timers = timers::Timers::new(self.world.setup.scenario.size);
+        }
         self.world.restart(seed);
         self.members.nodes.clear();
         self.members.nodes.extend(self.world.setup.nodes.iter().map(&*self.members.new));
@@ -209,7 +211,7 @@ impl<P: Protocol> Simulation for Cluster<P> {
 
     fn fork(&self) -> Box<dyn Simulation> {
         let Some(members) = self.members.try_clone() else { return self.replayed() };
-        Box::new(Cluster { world: self.world.clone(), members, seed: self.seed })
+        Box::new(Cluster { world: self.world.clone(), members })
     }
 
     fn forks_by_replay(&self) -> bool {

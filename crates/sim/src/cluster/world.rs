@@ -119,6 +119,7 @@ pub mod facts {
 #[derive(Clone)]
 pub struct World {
     pub setup: Rc<RunSetup>,
+    pub seed: u32,
     pub run: RunState,
     pub queue: Queue<Due>,
     pub up: NodeSet,
@@ -163,6 +164,7 @@ impl World {
         properties.retain(|&it| !scenario.manual || it != Property::SPLIT_BRAIN);
         properties.extend(progress.map(|_| Property::NO_PROGRESS));
         World {
+            seed: scenario.seed,
             run: RunState::new(Rc::new(
                 Script::new(&scenario.actions, scenario.seed, &scenario.names)
                     .starting_with(&setup),
@@ -200,6 +202,7 @@ impl World {
     }
 
     pub fn restart(&mut self, seed: u32) {
+        self.seed = seed;
         let setup = &*self.setup;
         Rc::make_mut(&mut self.run.script).redraw(&setup.scenario.actions, seed);
         self.run = RunState::new(Rc::clone(&self.run.script));

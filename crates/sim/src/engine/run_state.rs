@@ -20,6 +20,8 @@ pub enum Limit {
     InFlight,
     /// [`limits::TIME`], for a run that ends by itself.
     Time,
+    /// A node's code, such as a script, has failed for this reason.
+    Failure(&'static Phrase),
 }
 
 impl Limit {
@@ -27,6 +29,7 @@ impl Limit {
     pub fn phrase(self) -> Phrase {
         match self {
             Limit::Events => phrase!("limit.events", most = limits::EVENTS),
+            Limit::Failure(why) => why.clone(),
             Limit::Time => phrase!("limit.time"),
             Limit::InFlight => phrase!("limit.in_flight", most = limits::IN_FLIGHT),
         }

@@ -1,7 +1,9 @@
 //! A playback as a trace.
 
 use super::Playback;
-use crate::engine::{Event, Halt, Limit, Outline, Recorder, Script, State, Stop, Violation};
+use crate::engine::{
+    Event, Halt, Limit, Outline, Recorder, Script, Simulation, State, Stop, Violation,
+};
 use crate::limits;
 use crate::time::{Micros, Moment};
 use crate::trace::{BATCH, Place, Reached, Trace};
@@ -92,6 +94,14 @@ impl Trace for Playback {
 }
 
 impl Playback {
+    /// A copy of the run just before an event of the outline.
+    pub fn fork_before(&mut self, event: u32) -> Option<Box<dyn Simulation>> {
+        (event < self.outline().len()).then(|| {
+            self.history.replay(self.history.stop_after(event), None);
+            self.history.reader().fork()
+        })
+    }
+
     fn reached(&self, halt: Halt) -> Reached {
         let run = self.history.reader().run_state();
         Reached {

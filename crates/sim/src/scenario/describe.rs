@@ -3,7 +3,7 @@
 use super::{Kind, OptionSpec, Rule, Scenario};
 use crate::input::json::{self, ToJson};
 use crate::limits;
-use crate::view::{Control, Description, PresetView, RuleView, SettingView};
+use crate::view::{AlgorithmView, Control, Description, PresetView, RuleView, SettingView};
 use hustings_text::Narrator;
 use serde_json::Value;
 
@@ -11,6 +11,12 @@ use serde_json::Value;
 type Text<'a> = &'a dyn Fn(&[&str]) -> String;
 
 impl Scenario {
+    /// What its algorithm is called. A script has a name of its own.
+    pub fn label(&self, narrator: Narrator) -> String {
+        let own = self.algorithm.model().label(self);
+        own.unwrap_or_else(|| self.algorithm.text(narrator, &["label"]))
+    }
+
     /// Everything that a form can change, with its present value.
     pub fn describe(&self, narrator: Narrator) -> Description {
         let (algorithm, narrator) = (&self.algorithm, narrator.about(&self.names));
@@ -68,7 +74,7 @@ impl Scenario {
             patch: patch.clone(),
         });
         Description {
-            algorithm: algorithm.view(narrator),
+            algorithm: AlgorithmView { label: self.label(narrator), ..algorithm.view(narrator) },
             title: self.title.clone(),
             captions: self.captions.iter().map(|caption| caption.view(narrator)).collect(),
             exercise: self.exercise_view(narrator),

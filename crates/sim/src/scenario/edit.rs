@@ -117,6 +117,7 @@ impl Scenario {
             };
         }
         let actions = algorithm.model().shape().actions;
+        self.section = algorithm.model().default_section();
         self.algorithm = algorithm;
         self.options = Settings::default();
         self.broken.clear();

@@ -102,7 +102,7 @@ impl Registry {
             disk: root.optional("disk_ms", Field::span)?.unwrap_or(defaults.disk),
             section: root
                 .optional(defaults.section_key(), |field| model.read_section(field, size))?
-                .unwrap_or_default(),
+                .unwrap_or_else(|| model.default_section()),
             options: root
                 .optional("options", |field| field.settings(&options, size))?
                 .unwrap_or_default(),

@@ -90,7 +90,7 @@ impl Scenario {
             regions: Vec::new(),
             links: Vec::new(),
             disk: Span::default(),
-            section: Value::Null,
+            section: algorithm.model().default_section(),
             options: Settings::default(),
             initial: Vec::new(),
             broken: Vec::new(),

@@ -5,6 +5,7 @@ use crate::action::{ActionSet, CLUSTER_ACTIONS};
 use crate::engine::Simulation;
 use crate::input::{Field, Problem, json};
 use crate::limits;
+use crate::time::Micros;
 use hustings_protocol::{OptionSpec, Phrase};
 use serde_json::Value;
 
@@ -27,6 +28,19 @@ pub struct Shape {
     pub section: Option<&'static str>,
 }
 
+impl Shape {
+    /// A cluster's.
+    pub const CLUSTER: Shape = Shape {
+        size_key: "nodes",
+        letter: 'S',
+        usual_size: 5,
+        most: limits::NODES,
+        has_network: true,
+        actions: CLUSTER_ACTIONS,
+        section: None,
+    };
+}
+
 /// A kind of simulation. The defaults are a cluster's, which has no section of its own.
 #[expect(unused_variables, reason = "the defaults name their arguments for the reader")]
 pub trait Model: Send + Sync {
@@ -35,15 +49,7 @@ pub trait Model: Send + Sync {
 
     /// What its scenarios hold.
     fn shape(&self) -> &'static Shape {
-        &Shape {
-            size_key: "nodes",
-            letter: 'S',
-            usual_size: 5,
-            most: limits::NODES,
-            has_network: true,
-            actions: CLUSTER_ACTIONS,
-            section: None,
-        }
+        &Shape::CLUSTER
     }
 
     /// Refuses a scenario whose parts are fine one by one.
@@ -54,6 +60,26 @@ pub trait Model: Send + Sync {
     /// An object with the patch of each preset that sets more than options.
     fn presets(&self) -> Value {
         json::object([])
+    }
+
+    /// The scenario that a text in a form of the model's own stands for, if it is one.
+    fn recognise(&self, text: &str) -> Option<Value> {
+        None
+    }
+
+    /// What a scenario calls its algorithm, if not by the registry's label.
+    fn label(&self, scenario: &Scenario) -> Option<String> {
+        None
+    }
+
+    /// The longest of a scenario's timeouts, if its options do not show that.
+    fn longest_timer(&self, scenario: &Scenario) -> Option<Micros> {
+        None
+    }
+
+    /// The section of a scenario that has none. Unless it is `null`, it is always written out.
+    fn default_section(&self) -> Value {
+        Value::Null
     }
 
     /// Checks its section, and gives it as a scenario writes it: `null` for the default.

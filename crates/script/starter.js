@@ -1,0 +1,1 @@
+../../web/scripts/raft-election.js
