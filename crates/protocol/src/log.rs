@@ -88,8 +88,10 @@ impl Log {
 
     /// The term at the base or after it.
     pub fn term_at(&self, index: u32) -> Option<u32> {
-        let at_base = (index == self.base.index).then_some(self.base.term);
-        self.get(index).map(|entry| entry.term).or(at_base)
+        match index.checked_sub(self.base.index)? {
+            0 => Some(self.base.term),
+            place => self.entries.get(place as usize - 1).map(|entry| entry.term),
+        }
     }
 
     /// The index after the base at which a term's entries start, or would.

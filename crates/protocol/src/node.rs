@@ -55,12 +55,12 @@ impl NodeSet {
 
     /// Adds a node.
     pub fn insert(&mut self, node: NodeId) {
-        *self = self.with(node);
+        self.0[node.index() / 64 % 2] |= 1 << (node.index() % 64);
     }
 
     /// Removes a node.
     pub fn remove(&mut self, node: NodeId) {
-        *self = self.without(node);
+        self.0[node.index() / 64 % 2] &= !(1 << (node.index() % 64));
     }
 
     /// The set with a node added.

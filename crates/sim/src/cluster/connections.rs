@@ -70,6 +70,11 @@ impl Connections {
         self.untouched.is_empty() || self.is_untouched(node, peer)
     }
 
+    /// What the ends of such a connection believe.
+    pub fn untroubled_session(&self) -> u32 {
+        if self.untouched.is_empty() { CLOSED.believed } else { FIRST.believed }
+    }
+
     fn place(&self, node: NodeId, peer: NodeId) -> usize {
         node.index() * self.untouched.len() + peer.index()
     }

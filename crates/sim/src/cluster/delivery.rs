@@ -38,26 +38,44 @@ impl World {
     }
 
     /// Takes a message from a node, to leave now or once it is `written`. Its contents are in the next slot.
+    #[inline(always)] // Most callers are known to wait for no disk.
     pub fn send(&mut self, from: NodeId, to: NodeId, kind: usize, written: Option<Micros>) {
         debug_assert!(to.0 > 0 && self.setup.nodes.contains(to), "{from} sends to no node: {to}");
-        let slot = self.network.allocate(&mut self.run);
-        self.network.kinds[kind].sent += u32::from(from != to);
-        let (now, session) = (self.run.now, self.connections.believed(from, to));
-        let head = Head { cause: self.run.current(), session, from, to, kind: kind as u8 };
         match written {
-            Some(written) => self.launch(slot, head, now, written, Phase::Writing),
-            None if from == to => self.launch(slot, head, now, now, Phase::Flying),
-            None if self.network.is_plain && self.connections.is_untroubled(from, to) => {
-                let latency = self.network.conditions.latency;
-                let arrival = now + self.network.lane(from, to).random.within(latency);
-                let arrival = self.keep_order(from, to, arrival);
-                self.launch(slot, head, now, arrival, Phase::Flying);
-            }
-            None => self.depart_unless_blocked(slot, head, now),
+            None => self.send_now(from, to, kind as u8),
+            Some(written) => self.send_with_care(from, to, kind as u8, Some(written)),
         }
     }
 
     #[inline(never)]
+    fn send_now(&mut self, from: NodeId, to: NodeId, kind: u8) {
+        let is_plain = self.network.is_plain && self.connections.is_untroubled(from, to);
+        if !is_plain || from == to || !self.network.has_free_slot() {
+            return self.send_with_care(from, to, kind, None);
+        }
+        let (slot, now) = (self.network.allocate(&mut self.run), self.run.now);
+        self.network.kinds[usize::from(kind)].sent += 1;
+        let latency = self.network.conditions.latency;
+        let arrival = now + self.network.lane(from, to).random.within(latency);
+        let arrival = self.keep_order(from, to, arrival);
+        let session = self.connections.untroubled_session();
+        let head = Head { cause: self.run.current(), session, from, to, kind };
+        self.launch(slot, head, now, arrival, Phase::Flying);
+    }
+
+    #[inline(never)]
+    fn send_with_care(&mut self, from: NodeId, to: NodeId, kind: u8, written: Option<Micros>) {
+        let slot = self.network.allocate(&mut self.run);
+        self.network.kinds[usize::from(kind)].sent += u32::from(from != to);
+        let (now, session) = (self.run.now, self.connections.believed(from, to));
+        let head = Head { cause: self.run.current(), session, from, to, kind };
+        match written {
+            Some(written) => self.launch(slot, head, now, written, Phase::Writing),
+            None if from == to => self.launch(slot, head, now, now, Phase::Flying),
+            None => self.depart_unless_blocked(slot, head, now),
+        }
+    }
+
     fn depart_unless_blocked(&mut self, slot: u32, head: Head, now: Micros) {
         match self.blocked_until(head.from) {
             Some(end) => self.launch(slot, head, now, end, Phase::Writing),

@@ -210,6 +210,10 @@ impl Network {
         self.first_free
     }
 
+    pub fn has_free_slot(&self) -> bool {
+        (self.first_free as usize) < self.envelopes.len()
+    }
+
     /// A slot that is free, or a new one.
     pub fn allocate(&mut self, run: &mut RunState) -> u32 {
         let slot = self.first_free;
