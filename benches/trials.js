@@ -26,6 +26,6 @@ row('  from the crash until a majority follows the winner', figures.peerFailover
 row('W on Hustings, one thread, processor time', figures.rate, 'trials/s');
 row('  delivered in a trial', figures.messages, 'messages');
 row('  from the crash until a majority follows the winner', figures.failoverMs, 'ms');
-row('  against raft-rs', figures.ratio, '×', { atLeast: 5 });
+row('  against raft-rs', figures.ratio, '×', { atLeast: 6 });
 row('W on Hustings, two threads, by the clock', figures.twoThreadRate, 'trials/s');
 row('  against one thread', figures.scaling, '×', { atLeast: 1.8 });

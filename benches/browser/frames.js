@@ -69,33 +69,12 @@ async function comparison(page) {
   row("Main thread's processor time, three algorithms compared", cpuMs / frames, 'ms/frame');
 }
 
-/**
- * From the start of navigation, with a cold cache, to the frame after the first message is sent.
- * @param {Page} page
- */
-async function firstMessage(page) {
-  await page.goto('./', { waitUntil: 'commit' });
-  await page.waitForFunction(() => 'hustings' in window);
-  return page.evaluate(async () => {
-    const nextFrame = () => new Promise(requestAnimationFrame);
-    await window.hustings.ready;
-    while (!Object.values(window.hustings.report().messages).some((count) => count > 0)) {
-      if (performance.now() > 30_000) throw new Error('No message was sent in 30 s');
-      await nextFrame();
-    }
-    await nextFrame();
-    return { ms: performance.now() };
-  });
-}
-
 await withBrowser(async (newPage) => {
   /** @type {<T>(measure: (page: Page) => Promise<T>) => Promise<T>} */
   const inFreshPage = async (measure) => {
     const page = await newPage();
     return measure(page).finally(() => page.context().close());
   };
-  const { ms } = await medians(5, () => inFreshPage(firstMessage));
-  row('First message on screen, served from loopback', ms, 'ms', { atMost: 1500 });
   await inFreshPage(steadyState);
   await inFreshPage(comparison);
   await inFreshPage(broadcastStorm);

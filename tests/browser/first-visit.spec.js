@@ -74,3 +74,25 @@ test.describe('a failed download', () => {
     await expect(page.locator('[data-algorithm="zab"]')).toBeVisible();
   });
 });
+
+test('the opening plays before the simulator has come, which takes over from it', async ({
+  page,
+}) => {
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  await page.route('**/hustings_first_bg.wasm', (route) => held.then(() => route.continue()));
+  await page.goto('./', { waitUntil: 'commit' });
+  const opening = page.locator('#opening');
+  const picture = () => opening.evaluate((canvas) => canvas.toDataURL());
+  const first = await picture();
+  await expect.poll(picture).not.toBe(first);
+  const box = await opening.boundingBox();
+  await page.waitForTimeout(600);
+  release();
+  const time = await page.evaluate(() =>
+    window.hustings.ready.then(() => window.hustings.report().time_ms),
+  );
+  expect(time).toBeGreaterThan(100);
+  await expect(opening).toHaveCount(0);
+  expect(await page.locator('#canvas').boundingBox()).toEqual(box);
+});

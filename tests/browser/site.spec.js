@@ -22,7 +22,6 @@ test('each language gets one catalogue', async () => {
     'en/b.json': { lab: { stop: 'Stop' }, play: 'Play' },
     'zh-CN/a.json': { play: '播放' },
   });
-  expect(read('index.json')).toEqual(['en', 'zh-CN']);
   expect(read('en.json')).toEqual({ lab: { run: 'Run', stop: 'Stop' }, play: 'Play' });
   expect(read('zh-CN.json')).toEqual({ play: '播放' });
 });

@@ -10,7 +10,9 @@ import {
   wholeEngineAtOnce,
 } from './shell/engine.js';
 import { download, saveScenario } from './shell/files.js';
-import { loadFirstLanguage, t } from './shell/i18n.js';
+import { firstLanguage, loadLanguage, t } from './shell/i18n.js';
+import { isFirstVisit } from './shell/first-visit.js';
+import { playOpening } from './stage/opening.js';
 import { notify } from './shell/notices.js';
 import { packed } from './shell/site.js';
 
@@ -19,16 +21,19 @@ const FIRST_SCREEN_MS = 2000;
 
 /** @type {App} */
 let app;
+const endOpening = isFirstVisit ? playOpening() : undefined;
 
 async function start() {
   const [text, engine] = await Promise.allSettled([
-    loadFirstLanguage().then(translatePage),
+    loadLanguage(firstLanguage()).then(translatePage),
     startEngine(),
   ]);
   for (const part of [text, engine]) if (part.status === 'rejected') throw part.reason;
   setEngineLanguage();
   app = new App(() => Player.example(FIRST_ALGORITHM));
   await app.start();
+  const reached = endOpening?.();
+  if (reached && app.session.playing) app.session.seek(reached);
   if (app.embedded) await (await import('./embed/embed.js')).start(app);
   document.body.classList.remove('starting');
   // A figure in someone's article should not cost its readers the whole site.
@@ -53,6 +58,7 @@ function keepForOfflineSoon() {
 
 /** Without a simulator to read it, the link itself is the scenario. @param {unknown} error */
 function reportFailure(error) {
+  endOpening?.();
   for (const session of app?.sessions.values() ?? []) session.halt();
   const save = () =>
     app ? saveScenario(app.current.source) : download('scenario-link.txt', location.href);

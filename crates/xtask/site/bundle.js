@@ -5,9 +5,11 @@ import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join, posix, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { contentHash, filesIn } from './files.js';
+import { LANGUAGES } from './locales.js';
 import { MODULES, wasmName } from './wasm.js';
 
 const MAIN = 'web/js/main.js';
+const DEFINED = { LANGUAGES: JSON.stringify(LANGUAGES) };
 
 /**
  * @param {boolean} release
@@ -19,6 +21,7 @@ function sharedOptions(release) {
     minify: release,
     sourcemap: !release && 'inline',
     charset: 'utf8',
+    define: DEFINED,
     target: ['chrome111', 'firefox115', 'safari16.4'],
   };
 }
@@ -58,7 +61,7 @@ export async function classicScript(entry, site, release) {
     entryPoints: [entry],
     write: false,
     // The glue reads it only if it is given no wasm.
-    define: { 'import.meta.url': 'location.href' },
+    define: { ...DEFINED, 'import.meta.url': 'location.href' },
     plugins: MODULES.map((module) => wasmGlue(site, module)),
   });
   return outputFiles[0].text;

@@ -6,6 +6,9 @@ import { filesIn } from './files.js';
 
 /** @typedef {{ [key: string]: string | Catalogue }} Catalogue */
 
+/** The page offers every language that has a folder. */
+export const LANGUAGES = [...new Set(filesIn('web/locales').filter((name) => name.includes('/')).map((name) => name.split('/')[0]))];
+
 /** Only the command line reads these strings, so visitors are spared them. */
 const NATIVE_ONLY = '/schema.json';
 
@@ -25,8 +28,7 @@ function merge(whole, part, prefix = '') {
 }
 
 /**
- * Merges `source/LANGUAGE/*.json` into `output/LANGUAGE.json`, and lists the languages in
- * `output/index.json`.
+ * Merges `source/LANGUAGE/*.json` into `output/LANGUAGE.json`.
  * @param {string} source
  * @param {string} output
  * @param {(key: string) => boolean} belongs which keys to keep
@@ -45,7 +47,6 @@ export async function mergeLocales(source, output, belongs = () => true) {
     }
   }
   await mkdir(output, { recursive: true });
-  await writeFile(join(output, 'index.json'), JSON.stringify(Object.keys(catalogues)));
   for (const [language, catalogue] of Object.entries(catalogues)) {
     const kept = Object.keys(catalogue).filter(belongs);
     const entries = kept.map((key) => [key, catalogue[key]]);

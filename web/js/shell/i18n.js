@@ -13,8 +13,8 @@ let needsFeatureStrings = false;
 /** The strings that core narrates with. @type {Record<string, string>} */
 export let coreCatalogue = {};
 
-/** The tag of every language on offer. @type {string[]} */
-export let languages = [];
+/** The tag of every language on offer. */
+export const languages = LANGUAGES;
 
 /** The current language's tag. */
 export let language = 'en';
@@ -62,9 +62,8 @@ export async function loadLanguage(tag) {
   document.documentElement.lang = tag;
 }
 
-/** Loads the language that the address, an earlier choice or the browser asks for, in that order. */
-export async function loadFirstLanguage() {
-  languages = await fetchLocale('index');
+/** The language that the address, an earlier choice or the browser asks for, in that order. */
+export function firstLanguage() {
   const wishes = [
     new URLSearchParams(location.search).get('lang'),
     preference('language'),
@@ -76,7 +75,7 @@ export async function loadFirstLanguage() {
       languages.find((tag) => tag === wish) ??
       languages.find((tag) => primary(tag) === primary(wish ?? '')),
   );
-  await loadLanguage(matches.find(Boolean) ?? 'en');
+  return matches.find(Boolean) ?? 'en';
 }
 
 /**
