@@ -1,17 +1,14 @@
 // What playback costs the main thread, in headless Chromium at 1280×720.
 
 import { openView } from '../../tests/browser/support/frame.js';
+import { serve } from '../../tests/browser/support/server.js';
 import { withBrowser } from '../../tests/browser/support/session.js';
+import { buildFirstRelease } from '../support/first-release.js';
 import { openWatched, play } from '../support/frames.js';
 import { median, medians, row } from '../support/table.js';
 
 /** @typedef {import('@playwright/test').Page} Page */
-
-/** Half and a fifth of what RaftScope's page costs with as many nodes. */
-const FRAME_BUDGETS = [
-  { nodes: 5, atMost: 1.9 },
-  { nodes: 100, atMost: 7.6 },
-];
+/** @typedef {<T>(measure: (page: Page) => Promise<T>, options?: object) => Promise<T>} InFreshPage */
 
 /** A write every 100 ms, so that the logs are the picture and keep changing. */
 const WRITES = Array.from({ length: 500 }, (_, place) => ({
@@ -19,22 +16,37 @@ const WRITES = Array.from({ length: 500 }, (_, place) => ({
   do: { write: { node: 'leader', value: String(place) } },
 }));
 
-/** @param {Page} page */
-async function steadyState(page) {
+/** A frame's cost, once a scenario has played for a second. @param {Page} page @param {object} scenario */
+async function frameCost(page, scenario) {
   const watch = await openWatched(page);
-  for (const { nodes, atMost } of FRAME_BUDGETS) {
+  await watch(1000, () => play(page, scenario, 1000));
+  const { cpuMs, frames } = await watch(2000);
+  return cpuMs / frames;
+}
+
+/** Today's page and the first release's take turns. @param {InFreshPage} inFreshPage @param {string} baseURL */
+async function steadyState(inFreshPage, baseURL) {
+  for (const nodes of [5, 100]) {
     for (const [what, actions] of Object.entries({ '': [], ', logs showing': WRITES })) {
       const scenario = { algorithm: 'raft', nodes, until_ms: 60_000, actions };
-      await watch(1000, () => play(page, scenario, 1000));
-      const { costMs } = await medians(3, async () => {
-        const { cpuMs, frames } = await watch(2000);
-        return { costMs: cpuMs / frames };
+      const measure = (/** @type {Page} */ page) => frameCost(page, scenario);
+      const { today, ratio } = await medians(3, async () => {
+        const [today, first] = [
+          await inFreshPage(measure),
+          await inFreshPage(measure, { baseURL }),
+        ];
+        return { today, ratio: today / first };
       });
-      const name = `Main thread's processor time, Raft on ${nodes} nodes${what}`;
-      row(name, costMs, 'ms/frame', { atMost });
+      row(`Main thread's processor time, Raft on ${nodes} nodes${what}`, today, 'ms/frame');
+      row("  against the first release's", ratio, '×', { atMost: 1 });
     }
   }
+}
 
+/** @param {Page} page */
+async function atRest(page) {
+  const watch = await openWatched(page);
+  await watch(1000, () => page.evaluate('hustings.play()'));
   // The wait lets the last frame and any transition finish.
   await watch(1000, () => page.evaluate('hustings.pause()'));
   const paused = await watch(2000);
@@ -69,13 +81,15 @@ async function comparison(page) {
   row("Main thread's processor time, three algorithms compared", cpuMs / frames, 'ms/frame');
 }
 
+const firstRelease = await serve({ folder: buildFirstRelease() });
 await withBrowser(async (newPage) => {
-  /** @type {<T>(measure: (page: Page) => Promise<T>) => Promise<T>} */
-  const inFreshPage = async (measure) => {
-    const page = await newPage();
+  /** @type {InFreshPage} */
+  const inFreshPage = async (measure, options) => {
+    const page = await newPage(options);
     return measure(page).finally(() => page.context().close());
   };
-  await inFreshPage(steadyState);
+  await steadyState(inFreshPage, firstRelease.url).finally(firstRelease.close);
+  await inFreshPage(atRest);
   await inFreshPage(comparison);
   await inFreshPage(broadcastStorm);
 });

@@ -10,11 +10,11 @@ import {
   wholeEngineAtOnce,
 } from './shell/engine.js';
 import { download, saveScenario } from './shell/files.js';
-import { firstLanguage, loadLanguage, t } from './shell/i18n.js';
 import { isFirstVisit } from './shell/first-visit.js';
-import { playOpening } from './stage/opening.js';
+import { firstLanguage, loadLanguage, t } from './shell/i18n.js';
 import { notify } from './shell/notices.js';
 import { packed } from './shell/site.js';
+import { playOpening } from './stage/opening.js';
 
 const FIRST_ALGORITHM = 'raft';
 const FIRST_SCREEN_MS = 2000;

@@ -7,7 +7,13 @@ import { filesIn } from './files.js';
 /** @typedef {{ [key: string]: string | Catalogue }} Catalogue */
 
 /** The page offers every language that has a folder. */
-export const LANGUAGES = [...new Set(filesIn('web/locales').filter((name) => name.includes('/')).map((name) => name.split('/')[0]))];
+export const LANGUAGES = [
+  ...new Set(
+    filesIn('web/locales')
+      .filter((name) => name.includes('/'))
+      .map((name) => name.split('/')[0]),
+  ),
+];
 
 /** Only the command line reads these strings, so visitors are spared them. */
 const NATIVE_ONLY = '/schema.json';
