@@ -11,6 +11,8 @@ mod language;
 mod manual;
 mod player;
 mod stealing;
+#[cfg(all(test, target_arch = "wasm32"))]
+mod tests;
 
 pub use language::set_language;
 pub use player::Player;

@@ -1,8 +1,7 @@
 //! The surface that the page calls, run in a browser by `cargo xtask test wasm`.
-#![cfg(target_arch = "wasm32")]
 
+use crate::{Player, algorithms, fresh_seed, set_language};
 use hustings_core::text::catalogues;
-use hustings_wasm::{Player, algorithms, fresh_seed, set_language};
 use js_sys::{Error, Float64Array, JSON, Reflect};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
