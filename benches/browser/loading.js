@@ -14,26 +14,27 @@ const SLOW_LINE = {
 function watchOpening() {
   const nextFrame = () => new Promise(requestAnimationFrame);
   const copy = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
-  /** Whether anything is drawn in a part of the stage, given as shares of its size round the middle. */
-  function hasInk(share) {
+  /** The colours in the middle of the stage, where links and messages cross but no node stands. */
+  function colours() {
     const shown = [...document.querySelectorAll('#stage canvas')];
     const canvas = shown.findLast((it) => it.checkVisibility({ visibilityProperty: true }));
-    if (!canvas) return false;
-    const side = Math.round(Math.min(canvas.width, canvas.height) * share);
+    if (!canvas) return [];
+    const side = Math.round(Math.min(canvas.width, canvas.height) * 0.5);
     Object.assign(copy.canvas, { width: side, height: side });
     copy.drawImage(canvas, (side - canvas.width) >> 1, (side - canvas.height) >> 1);
-    return new Set(new Uint32Array(copy.getImageData(0, 0, side, side).data.buffer)).size > 2;
+    return [...new Set(new Uint32Array(copy.getImageData(0, 0, side, side).data.buffer))];
   }
+  const isBlue = (colour) => ((colour >> 16) & 255) > (colour & 255) + 10;
   async function when(holds) {
     while (!holds()) await nextFrame();
     await nextFrame();
     return performance.now();
   }
   window.opening = (async () => {
-    const stageMs = await when(() => hasInk(0.8));
+    const stageMs = await when(() => colours().length > 2);
     const ready = window.hustings.ready.then(() => performance.now());
-    // Only messages cross the inside of the circle.
-    const messageMs = await when(() => hasInk(0.42));
+    // Links are grey, and requests blue.
+    const messageMs = await when(() => colours().some(isBlue));
     return { stageMs, messageMs, readyMs: await ready };
   })();
 }
