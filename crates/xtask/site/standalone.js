@@ -7,9 +7,10 @@ import { extname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { classicScript } from './bundle.js';
 import { filesIn } from './files.js';
+import { recordOpening } from './opening.js';
 import { FIRST, LOGS, wasmName } from './wasm.js';
 
-const FOLDERS = /^(css|locales|lessons|rules|scripts)\//;
+const FOLDERS = /^(css|locales|lessons|rules|scripts?)\//;
 /** @type {Record<string, string>} */
 const TYPES = { '.css': 'text/css', '.js': 'text/javascript', '.wasm': 'application/wasm' };
 
@@ -31,6 +32,7 @@ function inertBlock(site, path, release) {
 
 /** @param {string} site @param {boolean} release */
 export async function buildStandalone(site, release) {
+  await recordOpening(site);
   const sheets = ['main', 'standalone'].map((name) => join(site, `css/${name}.css`));
   const style = sheets.map((path) => readFileSync(path, 'utf8')).join('');
   // esbuild escapes `</script`. After `<!--`, a parser might look past the block's end.
