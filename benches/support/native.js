@@ -59,6 +59,12 @@ export function buildRaftRs() {
   return () => time('raft-rs-bench', ['15000']);
 }
 
+/** Builds the program that searches with Stateright or with Hustings, and gives its path. */
+export function buildStateright() {
+  build('--manifest-path', 'benches/stateright/Cargo.toml');
+  return join(TARGET, 'release', 'stateright-bench');
+}
+
 /** @returns {(threads: number) => Timing} a function that times `hustings trials` likewise */
 export function buildHustings() {
   buildCommand();

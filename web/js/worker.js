@@ -2,6 +2,7 @@
 
 import init, * as wasm from '../hustings_worker.js';
 import { exportFile } from './export/jobs.js';
+import { exploreOn, startExploring } from './hunt/jobs.js';
 import { openEngine } from './script/quickjs.js';
 
 /** @param {BigUint64Array} tallies @param {number} seed */
@@ -19,6 +20,9 @@ const jobs = {
   pastedLayout: wasm.pastedLayout,
   huntTrials: wasm.huntTrials,
   shrinkTrial: wasm.shrinkTrial,
+  usualBounds: wasm.usualBounds,
+  startExploring,
+  exploreOn,
   planAdvice: wasm.planAdvice,
   measureAdvice: wasm.measureAdvice,
   answerAdvice: wasm.answerAdvice,

@@ -5,7 +5,7 @@ use crate::input::Source;
 use crate::interrupt::Interrupt;
 use crate::output::{Failure, Outcome, Output};
 use clap::builder::RangedI64ValueParser;
-use hustings_core::explore::{Bounds, Ending, Job, Search, in_turn, standard};
+use hustings_core::explore::{Bounds, Ending, Job, Search, in_turn, standard, usual_bounds};
 use hustings_core::hunt::Finding;
 use hustings_core::lab::Setup;
 use hustings_core::scenario::{Scenario, json};
@@ -115,12 +115,10 @@ impl Explore {
     fn bounds(&self, scenario: &Scenario) -> Bounds {
         let given =
             [self.timeouts, self.crashes, self.writes, self.reads, self.drops, self.duplicates];
-        if given == [None; 6] {
-            return Bounds::usual(&scenario.algorithm);
+        match given == [None; 6] {
+            true => usual_bounds(scenario),
+            false => Bounds::from(given.map(Option::unwrap_or_default)),
         }
-        let [timeouts, crashes, writes, reads, drops, duplicates] =
-            given.map(Option::unwrap_or_default);
-        Bounds { timeouts, crashes, writes, reads, drops, duplicates }
     }
 
     fn search(&self, search: &mut Search) -> Result<Ending, Failure> {

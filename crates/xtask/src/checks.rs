@@ -72,6 +72,7 @@ fn lint(builds: &mut Builds) -> Result {
     let linters = [
         command("cargo fmt --all --check"),
         command("rustfmt --edition 2024 --check benches/raft-rs/src/main.rs"),
+        command("rustfmt --edition 2024 --check benches/stateright/src/main.rs"),
         command("cargo fmt --manifest-path examples/raft-rs/Cargo.toml --check"),
         command("cargo fmt --manifest-path crates/xtask/bindgen/Cargo.toml --check"),
         documentation,

@@ -6,6 +6,7 @@ import { Player } from '../shell/engine.js';
 import { language, t } from '../shell/i18n.js';
 import { notify } from '../shell/notices.js';
 import { isCancelled, Pool, reportDeath } from '../shell/workers.js';
+import { everyOrder } from './orders.js';
 import { search } from './search.js';
 import { story } from './story.js';
 
@@ -45,6 +46,7 @@ export function mount(host, app) {
     showSwitch(app, session.description.rules[0].name),
   );
   const go = button('hunt.start', () => (pool ? pool.close() : hunt()));
+  const orders = everyOrder(session, render, openOrder);
   const restore = button('hunt.restore', replayRestored, { class: 'button primary' });
   const bar = el('progress', { max: SEARCH_MS, label: 'hunt.progress' });
   const count = el('p', { class: 'hint' });
@@ -56,10 +58,11 @@ export function mount(host, app) {
       'div',
       { class: 'hunt-controls' },
       status,
-      el('div', { class: 'offers' }, restore, go, choose),
+      el('div', { class: 'offers' }, restore, go, orders.go, choose),
       wiping,
       bar,
       count,
+      ...orders.elements,
     ),
     told.element,
   );
@@ -72,6 +75,7 @@ export function mount(host, app) {
 
   async function hunt() {
     const scenario = session.source;
+    orders.forget();
     /** @type {State} */
     const mine = {
       ...state,
@@ -115,15 +119,27 @@ export function mount(host, app) {
     const time = Math.max(0, violation.at_ms - LEAD_IN_BEATS * Math.max(beat, 0.1));
     // A script's author wants the line that broke the promise.
     const moment = { at_ms: session.isScript ? violation.at_ms : time };
-    const { course } = session.extras;
-    session.open(player, { moment, extras: { hunt: true, ...(course && { course }) } });
+    session.open(player, { moment, extras: extrasOfFind() });
     state = { ...state, phase: 'found', trials };
     session.set({ highlight: violation.nodes });
+  }
+
+  /** It opens where the search began. @param {Record<string, any>} report */
+  function openOrder({ scenario, steps }) {
+    session.open(JSON.stringify(scenario), { extras: extrasOfFind() });
+    const total = scenario.actions?.length ?? 0;
+    session.seekStep(session.isScript ? total : total - steps);
+  }
+
+  function extrasOfFind() {
+    const { course } = session.extras;
+    return { hunt: true, ...(course && { course }) };
   }
 
   /** @param {string} subject */
   function startAfresh(subject) {
     pool?.close();
+    orders.forget();
     if (state.phase === 'found') session.highlight = [];
     state = { subject, phase: 'idle', trials: 0, limited: 0 };
     render();
@@ -148,19 +164,23 @@ export function mount(host, app) {
     const limited = state.limited.toLocaleString(language);
     const key = phase === 'nothing' ? statusOfNoFind(state) : PHASES[phase].status;
     const isOwnFind = phase === 'found' && session.isScript;
-    setText(status, t(isOwnFind ? 'hunt.foundInScript' : key, { trials: trials(), limited }));
-    status.dataset.phase = phase;
-    restore.hidden = !violation || broken === 0 || pool !== undefined;
+    const said = t(isOwnFind ? 'hunt.foundInScript' : key, { trials: trials(), limited });
+    setText(status, orders.said() ?? said);
+    status.dataset.phase = orders.said() ? 'explored' : phase;
+    const isBusy = pool !== undefined || orders.isBusy();
+    orders.render(pool !== undefined);
+    go.hidden = orders.isBusy();
+    restore.hidden = !violation || broken === 0 || isBusy;
     relabel(restore, broken > 1 ? 'hunt.restoreAll' : 'hunt.restore');
     relabel(go, PHASES[phase].button);
     go.classList.toggle('primary', !pool && restore.hidden);
-    choose.hidden = broken > 0 || pool !== undefined || session.description.rules.length === 0;
+    choose.hidden = broken > 0 || isBusy || session.description.rules.length === 0;
     bar.hidden = !pool;
     wipes.disabled = pool !== undefined;
-    wiping.hidden = session.description.rules.length === 0;
+    wiping.hidden = orders.isBusy() || session.description.rules.length === 0;
     count.hidden = phase !== 'searching';
     setText(count, t('hunt.count', { trials: trials() }));
-    told.tell(pool ? undefined : violation);
+    told.tell(isBusy ? undefined : violation);
   }
 
   /** @param {HTMLElement} control @param {string} key */
@@ -184,6 +204,7 @@ export function mount(host, app) {
     refresh: told.refresh,
     hide() {
       pool?.close();
+      orders.cancel();
       session.setExtra('hunt', undefined);
     },
   };

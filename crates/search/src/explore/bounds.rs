@@ -1,6 +1,5 @@
 //! How many steps of each kind, other than deliveries, an order may hold.
 
-use hustings_protocol::{AlgorithmSpec, Property, Transport};
 use hustings_sim::input::{Field, Problem, json};
 use hustings_text::{Arg, Phrase, phrase};
 use serde_json::Value;
@@ -39,38 +38,23 @@ impl Bounds {
     /// The highest that a bound may be.
     pub const MOST: u32 = 1000;
 
-    /// Bounds under which something can go wrong, and which three nodes complete in seconds.
-    pub fn usual(spec: &AlgorithmSpec) -> Bounds {
-        let none = Bounds::default();
-        let writes = u32::from(spec.serves_clients);
-        if !spec.elects_leader {
-            // Nothing happens until clients ask, and it takes two of them to disagree.
-            Bounds { crashes: 1, writes: 2 * writes, ..none }
-        } else if spec.transport == Transport::Connections {
-            // Each node waits for a timer before it takes its part.
-            Bounds { timeouts: 3, crashes: 1, writes, ..none }
-        } else if spec.properties.contains(&Property::AGREEMENT) {
-            Bounds { timeouts: 2, writes: 2 * writes, ..none }
-        } else {
-            Bounds { timeouts: 2, crashes: 1, ..none }
-        }
+    /// Deliveries alone.
+    pub const NONE: Bounds =
+        Bounds { timeouts: 0, crashes: 0, writes: 0, reads: 0, drops: 0, duplicates: 0 };
+
+    /// The higher of each two bounds.
+    pub fn covering(self, other: Bounds) -> Bounds {
+        Bounds::from(std::array::from_fn(|kind| self.counts()[kind].max(other.counts()[kind])))
     }
 
     /// Reads an object such as `{"timeouts": 3}`. What it leaves out is 0.
     pub fn read(value: &Value) -> Result<Bounds, Problem> {
-        let field = Field::new(value, "");
+        let (field, mut counts) = (Field::new(value, ""), [0; 6]);
         field.only(&NAMES)?;
-        let [timeouts, crashes, writes, reads, drops, duplicates] = NAMES.map(|name| {
-            field.optional(name, |it| it.count(0, Bounds::MOST)).map(Option::unwrap_or_default)
-        });
-        Ok(Bounds {
-            timeouts: timeouts?,
-            crashes: crashes?,
-            writes: writes?,
-            reads: reads?,
-            drops: drops?,
-            duplicates: duplicates?,
-        })
+        for (count, name) in counts.iter_mut().zip(NAMES) {
+            *count = field.optional(name, |it| it.count(0, Bounds::MOST))?.unwrap_or(0);
+        }
+        Ok(Bounds::from(counts))
     }
 
     /// An object with every bound.
@@ -100,6 +84,13 @@ impl Bounds {
             Some(bounds) if named.is_empty() => phrase!("explore.at_most", bounds),
             Some(last) => phrase!("explore.at_most", bounds = phrase!("explore.and", named, last)),
         }
+    }
+}
+
+/// In the order of its fields.
+impl From<[u32; 6]> for Bounds {
+    fn from([timeouts, crashes, writes, reads, drops, duplicates]: [u32; 6]) -> Bounds {
+        Bounds { timeouts, crashes, writes, reads, drops, duplicates }
     }
 }
 

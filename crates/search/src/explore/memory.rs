@@ -95,9 +95,9 @@ pub struct Oracle {
 }
 
 impl Oracle {
-    pub fn new(nodes: Box<dyn Nodes>, script: Script) -> Oracle {
+    pub fn new(nodes: Box<dyn Nodes>, script: Rc<Script>) -> Oracle {
         let (shown, histories) = (Interner::new(), Interner::new());
-        Oracle { nodes, shown, histories, script: Rc::new(script), outputs: 0 }
+        Oracle { nodes, shown, histories, script, outputs: 0 }
     }
 
     pub fn history(&mut self, checks: Checks, unanswered: Vec<RequestId>) -> u32 {

@@ -37,10 +37,11 @@ pub use nodes::Explorable;
 
 use breadth::{Breadth, End};
 use hustings_sim::action::Action;
-use hustings_sim::engine::Violation;
+use hustings_sim::engine::{Property, Violation};
 use hustings_sim::input::Problem;
 use hustings_sim::scenario::Scenario;
 use hustings_text::{Phrase, phrase};
+use start::Start;
 use state::State;
 use steps::Halt;
 
@@ -54,6 +55,7 @@ pub struct Search {
     /// How many of the scenario's own actions could not apply there.
     left_out: usize,
     bounds: Bounds,
+    properties: Vec<Property>,
     most_megabytes: u32,
     /// The first state, with its messages listed by age.
     start: State,
@@ -95,7 +97,7 @@ impl Search {
     pub fn new(
         scenario: &Scenario,
         explorable: Explorable,
-        mut bounds: Bounds,
+        bounds: Bounds,
     ) -> Result<Search, Problem> {
         Bounds::read(&bounds.to_json())?;
         if scenario.size > start::MOST_NODES {
@@ -103,10 +105,8 @@ impl Search {
         }
         let base = start::by_hand(scenario, start::own_actions(scenario));
         let run = start::play(&base, None);
-        if !base.algorithm.serves_clients {
-            (bounds.writes, bounds.reads) = (0, 0);
-        }
-        let (rules, oracle, start) = start::set_up(&base, &*run, explorable, bounds)?;
+        let Start { rules, oracle, state: start, algorithm, bounds } =
+            Start::new(&base, &*run, explorable, bounds)?;
         let mut first = start.clone();
         if !rules.lists_by_age {
             first.messages.sort_unstable();
@@ -115,6 +115,7 @@ impl Search {
             left_out: scenario.actions.len() - base.actions.len(),
             base,
             bounds,
+            properties: algorithm.properties.clone(),
             most_megabytes: Search::USUAL_MEGABYTES,
             start,
             ends_at_start: !run.run_state().violations.is_empty()
@@ -150,6 +151,11 @@ impl Search {
         (self.breadth.footprint(0) as f64 / self.most_bytes() as f64).min(1.0)
     }
 
+    /// Whether some node leads, and is held only to having no rival for long. No order of steps can show that.
+    fn has_timed_leaders(&self) -> bool {
+        self.properties.contains(&Property::SPLIT_BRAIN) && self.breadth.oracle.nodes.has_leaders()
+    }
+
     fn most_bytes(&self) -> u64 {
         u64::from(self.most_megabytes) * MB
     }
@@ -173,7 +179,11 @@ impl Search {
         if self.ends_at_start {
             return self.replay(Vec::new()).map(Some);
         }
-        let end = match self.breadth.advance(spread, self.most_bytes(), must_stop) {
+        let result = self.breadth.advance(spread, self.most_bytes(), must_stop);
+        if self.has_timed_leaders() && self.properties.len() == 1 {
+            return Err(phrase!("explore.problem.termless").into());
+        }
+        let end = match result {
             Ok(()) => return Ok(must_stop().map(Ending::CutShort)),
             Err(end) => end,
         };

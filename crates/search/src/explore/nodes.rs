@@ -7,25 +7,34 @@ use hustings_protocol::{
     Answer, Effects, NodeId, NodeSet, Note, Observation, Observer, Protocol, Request, RequestId,
     Role,
 };
-use hustings_sim::engine::Simulation;
+use hustings_sim::engine::{Script, Simulation};
 use hustings_sim::{Position, Surroundings};
+use hustings_text::{Phrase, Values};
 use std::hash::Hash;
 use std::mem::{Discriminant, discriminant};
 use std::rc::Rc;
 
 /// The type of an algorithm's nodes, which is all that the search needs besides a scenario.
 #[derive(Clone, Copy)]
-pub struct Explorable(pub(super) fn() -> Box<dyn Nodes>);
+pub struct Explorable(pub(super) fn(Inputs) -> Box<dyn Nodes>);
 
 impl Explorable {
     /// The hash of a node, and of a message, must cover all that decides what happens next. What does not
     /// belongs in an [`Unhashed`](hustings_protocol::Unhashed), or it will multiply the states.
     pub fn of<P: Protocol<Message: Hash> + Clone + Hash>() -> Explorable {
-        Explorable(|| {
-            let (nodes, messages) = (Interner::new(), Interner::new());
-            Box::new(Typed::<P> { nodes, messages, timers: Vec::new(), new: None, size: 0 })
+        Explorable(|inputs| {
+            let (nodes, messages, timers) = (Interner::new(), Interner::new(), Vec::new());
+            Box::new(Typed::<P> { nodes, messages, timers, new: None, inputs, has_leaders: false })
         })
     }
+}
+
+/// What a node may ask of the run.
+pub struct Inputs {
+    pub nodes: NodeSet,
+    pub seed: u32,
+    /// It holds the values of the writes.
+    pub script: Rc<Script>,
 }
 
 /// What a node is handed.
@@ -78,6 +87,8 @@ pub trait Nodes {
     /// Hands an input to a copy of a node that has these timers running.
     fn handle(&mut self, node: u32, timers: Vec<u32>, input: Input) -> Handled;
     fn timer_name(&self, timer: u32) -> String;
+    /// Whether any node that it has met takes itself for a leader.
+    fn has_leaders(&self) -> bool;
     fn footprint(&self) -> usize;
 }
 
@@ -86,11 +97,13 @@ struct Typed<P: Protocol> {
     messages: Interner<(NodeId, NodeId, P::Message)>,
     timers: Vec<P::Timer>,
     new: Option<Rc<dyn Fn(NodeId) -> P>>,
-    size: usize,
+    inputs: Inputs,
+    has_leaders: bool,
 }
 
 impl<P: Protocol<Message: Hash> + Clone + Hash> Typed<P> {
     fn node(&mut self, id: NodeId, node: P) -> u32 {
+        self.has_leaders |= node.status().role == Role::Leader;
         self.nodes.id((id, node), |(_, node)| (P::DISPLAY.footprint)(node))
     }
 
@@ -117,7 +130,7 @@ fn standing(node: &impl Protocol) -> Observation {
 impl<P: Protocol<Message: Hash> + Clone + Hash> Nodes for Typed<P> {
     fn read(&mut self, simulation: &dyn Simulation) -> Option<Numbered> {
         let Position::<P> { nodes, messages, new, surroundings } = Position::of(simulation)?;
-        (self.new, self.size) = (Some(new), nodes.len());
+        self.new = Some(new);
         let nodes = nodes.into_iter().enumerate().map(|(place, (node, timers))| {
             let timers = timers.into_iter().map(|timer| self.timer(timer)).collect();
             (self.node(NodeId::at(place), node), timers)
@@ -163,6 +176,10 @@ impl<P: Protocol<Message: Hash> + Clone + Hash> Nodes for Typed<P> {
         P::timer_name(&self.timers[timer as usize])
     }
 
+    fn has_leaders(&self) -> bool {
+        self.has_leaders
+    }
+
     fn footprint(&self) -> usize {
         self.nodes.footprint() + self.messages.footprint()
     }
@@ -188,7 +205,7 @@ impl<P: Protocol> Observer for Sink<'_, P> {
 
 impl<P: Protocol<Message: Hash> + Clone + Hash> Effects<P> for Sink<'_, P> {
     fn peers(&self) -> NodeSet {
-        NodeSet::first(self.typed.size).without(self.id)
+        self.typed.inputs.nodes.without(self.id)
     }
 
     fn send(&mut self, to: NodeId, message: P::Message) {
@@ -239,4 +256,16 @@ impl<P: Protocol<Message: Hash> + Clone + Hash> Effects<P> for Sink<'_, P> {
     }
 
     fn charge(&mut self, _items: usize) {}
+
+    fn seed(&self) -> u32 {
+        self.typed.inputs.seed
+    }
+
+    fn written(&self, request: RequestId) -> Option<&str> {
+        self.typed.inputs.script.value(request)
+    }
+
+    fn fail(&mut self, _why: &'static Phrase) {
+        self.handled.has_failed = true;
+    }
 }

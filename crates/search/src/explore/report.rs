@@ -72,17 +72,18 @@ impl Search {
         let is_alone = *ending == Ending::Complete && self.states() == 1;
         let remarks = [
             (is_cut && self.base.size > SMALL).then(|| phrase!("explore.try_fewer")),
+            self.has_timed_leaders().then(|| phrase!("explore.unjudged")),
             is_alone.then(|| phrase!("explore.no_step")),
             (own > 0).then(|| phrase!("explore.after_actions", count = own)),
             (self.left_out > 0).then(|| phrase!("explore.left_out", count = self.left_out)),
         ];
         sentences.extend(remarks.into_iter().flatten());
-        let has_every_rule = self.base.broken.is_empty() && !self.base.algorithm.rules.is_empty();
-        let is_violated = matches!(ending, Ending::Violated(..));
-        let doubts_start = is_violated && has_every_rule && !self.base.initial.is_empty();
-        // Without a violation, the remark still says what the search was about.
-        let doubt = || doubts_start.then(|| phrase!("explore.doubts_initial"));
-        sentences.extend(self.base.why_unreachable().or_else(doubt));
+        if matches!(ending, Ending::Violated(..)) && !self.base.initial.is_empty() {
+            let has_every_rule =
+                self.base.broken.is_empty() && !self.base.algorithm.rules.is_empty();
+            let doubt = has_every_rule.then(|| phrase!("explore.doubts_initial"));
+            sentences.extend(self.base.why_unreachable().or(doubt));
+        }
         sentences
     }
 }

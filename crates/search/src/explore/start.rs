@@ -2,17 +2,19 @@
 
 use super::bounds::{Bounds, Budget};
 use super::memory::{Known, Oracle};
-use super::nodes::{Explorable, Numbered};
+use super::nodes::{Explorable, Inputs, Numbered};
 use super::state::{Ends, State, bit};
 use super::steps::{MOST_MESSAGES, Rules};
 use hustings_protocol::time::MILLISECOND;
 use hustings_protocol::{NodeSet, Transport};
+use hustings_sim::Surroundings;
 use hustings_sim::action::{Action, TimedAction, Who};
 use hustings_sim::engine::{Happening, Recorder, Script, Simulation, Stop};
 use hustings_sim::input::Problem;
-use hustings_sim::scenario::Scenario;
+use hustings_sim::scenario::{Algorithm, Scenario};
 use hustings_sim::time::Moment;
 use hustings_text::phrase;
+use std::rc::Rc;
 
 /// The most nodes that can be searched, which is far more than any search can complete.
 pub const MOST_NODES: usize = u32::BITS as usize;
@@ -65,59 +67,72 @@ pub fn fresh_values(base: &Scenario) -> impl Iterator<Item = String> + use<> {
     numbers.filter(move |value| !stated.contains(&format!("\"{value}\"")))
 }
 
-/// The rules of a search from where a run of `base` stands, and its first state.
-pub fn set_up(
-    base: &Scenario,
-    run: &dyn Simulation,
-    explorable: Explorable,
-    bounds: Bounds,
-) -> Result<(Rules, Oracle, State), Problem> {
-    let mut script = Script::clone(&run.run_state().script);
-    let first_write = script.steps.len() as u16;
-    for value in fresh_values(base).take(bounds.writes as usize) {
-        let at = Moment { time: 0, after_events: None };
-        script.push(at, Action::Write(Who::Leader, value));
-    }
-    let transport = base.algorithm.transport;
-    let mut rules = Rules {
-        known: Known::new(),
-        budget: Budget::new(bounds),
-        transport,
-        lists_by_age: transport != Transport::Datagrams,
-        up: NodeSet::EMPTY,
-        cut: Vec::new(),
-        first_requests: [first_write, script.steps.len() as u16],
-        prunes: false,
-    };
-    let mut oracle = Oracle::new(explorable.0(), script);
-    let state = read(run, &mut rules, &mut oracle)?;
-    Ok((rules, oracle, state))
+/// A search's rules, and its first state with the messages listed by link and age.
+pub struct Start {
+    pub rules: Rules,
+    pub oracle: Oracle,
+    pub state: State,
+    /// What the run is held to.
+    pub algorithm: Algorithm,
+    /// The bounds, with no requests if the algorithm takes none.
+    pub bounds: Bounds,
 }
 
-/// The state in which a run stands, with its messages listed by link and age.
-pub fn read(
-    run: &dyn Simulation,
-    rules: &mut Rules,
-    oracle: &mut Oracle,
-) -> Result<State, Problem> {
-    let Numbered { nodes, messages, surroundings: around } =
-        oracle.nodes.read(run).ok_or_else(|| phrase!("explore.problem.other_nodes"))?;
-    if !around.paused.is_empty() {
-        return Err(phrase!("explore.problem.paused", nodes = around.paused).into());
-    } else if messages.len() > MOST_MESSAGES {
-        return Err(phrase!("explore.cut.flooded", most = MOST_MESSAGES).into());
+impl Start {
+    /// The start of a search from where a run of `base` stands.
+    pub fn new(
+        base: &Scenario,
+        run: &dyn Simulation,
+        explorable: Explorable,
+        mut bounds: Bounds,
+    ) -> Result<Start, Problem> {
+        let mut script = Script::clone(&run.run_state().script);
+        let first_write = script.steps.len() as u16;
+        for value in fresh_values(base).take(bounds.writes as usize) {
+            script.push(Moment { time: 0, after_events: None }, Action::Write(Who::Leader, value));
+        }
+        let (first_requests, script) = ([first_write, script.steps.len() as u16], Rc::new(script));
+        let inputs = Inputs { nodes: base.nodes(), seed: base.seed, script: Rc::clone(&script) };
+        let mut oracle = Oracle::new(explorable.0(inputs), script);
+        let numbered =
+            oracle.nodes.read(run).ok_or_else(|| phrase!("explore.problem.other_nodes"))?;
+        let Surroundings { algorithm, up, paused, cut, .. } = &numbered.surroundings;
+        if !paused.is_empty() {
+            return Err(phrase!("explore.problem.paused", nodes = *paused).into());
+        } else if numbered.messages.len() > MOST_MESSAGES {
+            return Err(phrase!("explore.cut.flooded", most = MOST_MESSAGES).into());
+        }
+        if !algorithm.serves_clients {
+            (bounds.writes, bounds.reads) = (0, 0);
+        }
+        let mut rules = Rules {
+            known: Known::new(),
+            budget: Budget::new(bounds),
+            transport: algorithm.transport,
+            lists_by_age: algorithm.transport != Transport::Datagrams,
+            up: *up,
+            cut: cut.clone(),
+            first_requests,
+            prunes: false,
+        };
+        let algorithm = algorithm.clone();
+        let state = state_of(numbered, &mut rules, &mut oracle);
+        Ok(Start { rules, oracle, state, algorithm, bounds })
     }
-    (rules.up, rules.cut) = (around.up, around.cut);
+}
+
+pub fn state_of(numbered: Numbered, rules: &mut Rules, oracle: &mut Oracle) -> State {
+    let Numbered { nodes, messages, surroundings: around } = numbered;
     messages.iter().for_each(|&sent| rules.known.note_route(sent));
     let locals = NodeSet::first(nodes.len()).iter().zip(nodes);
     let bits = |peers: &NodeSet| peers.iter().map(bit).sum();
     let ends = around.open.iter().zip(&around.believed);
     let ends = ends.filter(|_| rules.transport == Transport::Connections);
-    Ok(State {
+    State {
         history: oracle.history(around.checks, around.unanswered),
         spent: 0,
         ends: ends.map(|(open, it)| Ends { open: bits(open), believed: bits(it) }).collect(),
         locals: locals.map(|(id, (node, timers))| rules.known.local(id, node, timers)).collect(),
         messages: messages.iter().map(|sent| sent.message).collect(),
-    })
+    }
 }

@@ -1,5 +1,6 @@
 //! The search's steps against the simulator's, on random walks.
 
+use super::start::Start;
 use super::steps::{Halt, Queue, Step};
 use super::{Bounds, Explorable, actions, start};
 use hustings_algorithms::paxos::{multi::MultiPaxos, single::Paxos};
@@ -21,12 +22,10 @@ fn walk(explorable: Explorable, scenario: &str) -> usize {
             let [timeouts, crashes, writes, drops, duplicates] =
                 [3, 12, 4, 10, 10].map(|sides| u32::from(roll(sides) == 0));
             let reads = u32::from(writes == 0 && roll(6) == 0);
-            let clients = u32::from(scenario.algorithm.serves_clients);
-            let (writes, reads) = (writes * clients, reads * clients);
             let bounds = Bounds { timeouts, crashes, writes, reads, drops, duplicates };
             let before = start::by_hand(&scenario, taken.clone());
-            let (mut rules, mut oracle, state) =
-                start::set_up(&before, &*start::play(&before, None), explorable, bounds).unwrap();
+            let Start { mut rules, mut oracle, state, .. } =
+                Start::new(&before, &*start::play(&before, None), explorable, bounds).unwrap();
             rules.lists_by_age = true;
             let mut steps = Vec::<Step>::new();
             rules.list_steps(&state, &mut steps);
@@ -54,7 +53,8 @@ fn walk(explorable: Explorable, scenario: &str) -> usize {
                 break;
             }
             ours.spent = 0;
-            let theirs = start::read(&*run, &mut rules, &mut oracle).unwrap();
+            let theirs =
+                start::state_of(oracle.nodes.read(&*run).unwrap(), &mut rules, &mut oracle);
             assert_eq!(ours, theirs, "{}", after.to_json());
         }
     }
@@ -67,6 +67,7 @@ fn every_step_is_the_simulators() {
     let cut = r#""actions": [{ "at_ms": 0, "do": { "cut_one_way": [1, 3] } }]"#;
     let down = r#""nodes": 4, "initial": { "2": { "down": true } }"#;
     let etcd = r#""options": { "pre_vote": true, "check_quorum": true, "sticky_leader": true, "snapshot_every": 1 }"#;
+    let script = serde_json::Value::from(include_str!("../../../../web/scripts/raft.js"));
     let sound = [
         (raft, r#""raft", "nodes": 3"#.to_owned()),
         (raft, format!(r#""raft", {down}, {etcd}, {cut}"#)),
@@ -75,6 +76,10 @@ fn every_step_is_the_simulators() {
         (zab, format!(r#""zab", {down}, {cut}"#)),
         (Explorable::of::<Paxos>(), r#""paxos", "nodes": 3"#.to_owned()),
         (Explorable::of::<MultiPaxos>(), r#""multi-paxos", "nodes": 3"#.to_owned()),
+        (
+            Explorable::of::<hustings_core::script::Node>(),
+            format!(r#""script", "nodes": 3, "script": {script}"#),
+        ),
     ];
     for (explorable, keys) in sound {
         assert_eq!(walk(explorable, &format!(r#"{{ "algorithm": {keys} }}"#)), 0, "{keys}");

@@ -3,6 +3,7 @@
 use super::Cluster;
 use crate::checks::Checks;
 use crate::engine::Simulation;
+use crate::scenario::Algorithm;
 use hustings_protocol::{NodeId, NodeSet, Protocol, RequestId};
 use std::any::Any;
 use std::rc::Rc;
@@ -21,6 +22,8 @@ pub struct Position<P: Protocol> {
 
 /// The part of a [`Position`] that is the same for every algorithm.
 pub struct Surroundings {
+    /// What the run is held to. A script's promises depend on what the script does.
+    pub algorithm: Algorithm,
     /// The nodes that are up.
     pub up: NodeSet,
     /// Those of them that are paused.
@@ -62,6 +65,7 @@ impl<P: Protocol + Clone> Position<P> {
             messages,
             new: Rc::clone(&members.new),
             surroundings: Surroundings {
+                algorithm: world.setup.scenario.algorithm.clone(),
                 up: world.up,
                 paused: world.paused,
                 cut: of_each(&|id| world.cuts.blocked_from(id)),
