@@ -28,7 +28,8 @@ export default {
       node.setTimer('leader', 2 * ANSWER_TIMEOUT);
     } else if (role !== 'follower' || from >= leader) {
       if (from !== leader) node.say(`S${node.id} follows S${from}, which outranks it.`);
-      become(node, 'follower', from);
+      reset(node, 'follower', from);
+      node.become('follower', { leader: from });
       node.setTimer('leader', LEADER_TIMEOUT);
     }
   },
@@ -38,7 +39,8 @@ export default {
 function challenge(node) {
   const higher = node.peers.filter((peer) => peer > node.id);
   if (higher.length === 0) return win(node);
-  become(node, 'candidate', null);
+  reset(node, 'candidate', null);
+  node.become('candidate');
   node.say(`S${node.id} asks whether any higher node is alive.`);
   for (const peer of higher) node.send(peer, { type: 'Election' });
   node.setTimer('answer', ANSWER_TIMEOUT);
@@ -46,7 +48,8 @@ function challenge(node) {
 
 /** @param {Node} node */
 function win(node) {
-  become(node, 'leader', node.id);
+  reset(node, 'leader', node.id);
+  node.become('leader');
   node.say(`S${node.id} hears from no higher node, and declares victory.`);
   tellLower(node, 'Victory');
 }
@@ -57,9 +60,8 @@ function tellLower(node, type) {
   node.setTimer('heartbeat', 50);
 }
 
-/** @param {Node} node @param {'leader' | 'candidate' | 'follower'} role @param {number | null} leader */
-function become(node, role, leader) {
+/** @param {Node} node @param {string} role @param {number | null} leader */
+function reset(node, role, leader) {
   Object.assign(node.state, { role, leader });
-  node.become(role, { leader });
   for (const timer of ['answer', 'leader', 'heartbeat']) node.clearTimer(timer);
 }

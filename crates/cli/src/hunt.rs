@@ -123,6 +123,9 @@ impl Hunt {
             tell(&report, hunt.base(), found.as_ref(), output)?;
         }
         match found {
+            Some(Counterexample(it)) if it.violation.property == hunt::SCRIPT_ERROR => {
+                Err(Problem::from(it.violation.explanation).into())
+            }
             Some(_) => Ok(Outcome::Violated),
             None if is_stopped => Ok(Outcome::Stopped),
             None if effort.is_inconclusive() => {

@@ -19,7 +19,7 @@ const PROCESSED = ['index.html', 'js', 'css', 'locales', 'guide', 'sw.js'];
 const NOT_FOR_THE_PAGE = /^(advice|cli|export|hunt|lab|logs|marking|pings|schema|start)\./;
 /** The page's strings that wait for their features: all but the labels that lead to them. */
 const ON_DEMAND =
-  /^(?!.*\.(tab|button|menu)$|(checks\.(alarm|title)|editor\.(open|save)|embed\.open|inspector\.label|keys\.title|lesson\.shortLink|lessons\.write)$)(boards|captions|checks|compare|diagram|editor|embed|events|exercise|export|hand|hunt|inspector|keys|lab|lessons?|logs|present|regions|reading|rules|rename|settings|start|stealing|typed)\./;
+  /^(?!.*\.(tab|button|menu)$|(checks\.(alarm|title)|editor\.(open|save)|embed\.open|inspector\.label|keys\.title|lesson\.shortLink|lessons\.write)$)(boards|captions|checks|code|compare|course|diagram|editor|embed|events|exercise|export|hand|hunt|inspector|keys|lab|lessons?|logs|present|regions|reading|rules|rename|settings|start|stealing|typed)\./;
 
 /** @param {string} site */
 async function copyStaticFiles(site) {

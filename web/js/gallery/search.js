@@ -18,6 +18,9 @@ const wordsOf = (query) =>
     .match(/\p{sc=Han}+|[^\p{sc=Han}\p{P}\s]+/gu)
     ?.map(fold) ?? [];
 
+/** @param {string} text @param {string} query */
+export const hasWords = (text, query) => wordsOf(query).every((word) => fold(text).includes(word));
+
 /** The lessons that have every word, those with the most in their titles first; `null` if it has no words. @param {string} query */
 export async function search(query) {
   const words = wordsOf(query);

@@ -5,8 +5,9 @@ import { button, el, setText } from '../shell/dom.js';
 import { language, t } from '../shell/i18n.js';
 import { icon } from '../shell/icons.js';
 import { preference } from '../shell/preferences.js';
+import { courseList, courseWords } from './course.js';
 import { Pictures } from './pictures.js';
-import { search } from './search.js';
+import { hasWords, search } from './search.js';
 
 /** @typedef {import('../lessons/library.js').Entry} Entry */
 
@@ -24,12 +25,15 @@ function inPage(href, open) {
 }
 
 /** @param {HTMLElement} host @param {import('../shell/app.js').App} app @returns {import('../shell/app.js').Mounted} */
-export function mount(host, { session, views, tabs }) {
+export function mount(host, app) {
+  const { session, views, tabs } = app;
   const pictures = new Pictures(host);
   const box = el('input', { type: 'search', label: 'lessons.search', oninput: find });
   const start = el('div');
   const jumps = el('nav', { class: 'offers', label: 'lessons.groups' });
   const groups = el('div');
+  const course = el('div');
+  const foundCourse = el('div');
   const count = el('p', { class: 'lede', role: 'status' });
   const found = el('ul', { class: 'lesson-cards' });
   const guide = el(
@@ -70,6 +74,7 @@ export function mount(host, { session, views, tabs }) {
       el('div', { class: 'gallery-top' }, heading, box),
       count,
       found,
+      foundCourse,
       browsing,
       el('p', { class: 'row' }, el('span', { t: 'lessons.yours' }), button('lessons.write', write)),
     ),
@@ -103,13 +108,23 @@ export function mount(host, { session, views, tabs }) {
     );
   }
 
+  /** @param {string} id */
+  function linkToStep(id) {
+    const open = () => import('../code/open.js').then((code) => code.openStep(app, id));
+    return inPage(`?course=${id}`, open);
+  }
+
   async function find() {
     const query = box.value;
     const matches = await search(query);
+    const isCourseFound = matches !== null && hasWords(await courseWords(), query);
+    const steps = isCourseFound ? await courseList(linkToStep) : [];
     if (query !== box.value) return;
     browsing.hidden = matches !== null;
-    const key = matches?.length ? 'lessons.found' : 'lessons.noneFound';
-    setText(count, matches ? t(key, { count: matches.length }) : '');
+    const total = (matches?.length ?? 0) + Number(isCourseFound);
+    const key = total > 0 ? 'lessons.found' : 'lessons.noneFound';
+    setText(count, matches ? t(key, { count: total }) : '');
+    foundCourse.replaceChildren(...steps);
     found.replaceChildren(
       ...(matches ?? []).map((it) => el('li', {}, card(it, t(`lessons.group.${it.group}`)))),
     );
@@ -118,7 +133,7 @@ export function mount(host, { session, views, tabs }) {
 
   async function render() {
     guide.href = `guide/${language}.html`;
-    const all = await index();
+    const [all, steps] = await Promise.all([index(), courseList(linkToStep)]);
     const state = language + all.filter(isFinished).length;
     if (state === shown) return;
     shown = state;
@@ -135,12 +150,16 @@ export function mount(host, { session, views, tabs }) {
       const title = el('h3', { t: `lessons.group.${name}` });
       return el('section', {}, title, el('ul', { class: 'lesson-cards' }, ...cards));
     });
+    course.replaceChildren(...steps);
     groups.replaceChildren(...sections);
+    sections[names.indexOf('raft')].after(course);
     jumps.replaceChildren(
       ...names.map((name, place) =>
         button(`lessons.group.${name}`, () => host.scrollTo(0, sections[place].offsetTop)),
       ),
     );
+    const toCourse = button('course.title', () => host.scrollTo(0, course.offsetTop));
+    jumps.children[names.indexOf('raft')].after(toCourse);
     await find();
   }
 

@@ -122,6 +122,9 @@ export function mount(host, app) {
     session.open(player, { moment, extras: extrasOfFind() });
     state = { ...state, phase: 'found', trials };
     session.set({ highlight: violation.nodes });
+    if (violation.property !== 'script-error') return;
+    notify(t('hunt.foundError', { trials }), 'warning');
+    app.tabs.show('code');
   }
 
   /** It opens where the search began. @param {Record<string, any>} report */

@@ -18,12 +18,15 @@ export function breachOf({ breaks }, { rules }) {
   return broken.map(({ label }) => t('rule.breach', { label })).join(' ');
 }
 
+/** A script's rules are its code. @param {App['session']} session */
+const rulesTab = ({ isScript }) => (isScript ? 'code' : 'rules');
+
 /** Pauses on an event, and shows its line. @param {App} app @param {EventView} event */
 export async function showRule({ session, tabs }, event) {
   if (session.playing || event !== session.told)
     session.seekEvent(event.others.at(-1) ?? event.index);
-  await tabs.show('rules');
-  byId('panel-rules').focus();
+  await tabs.show(rulesTab(session));
+  byId(`panel-${rulesTab(session)}`).focus();
 }
 
 /** Shows a breakable rule's line, with the focus on its switch. @param {App} app @param {string} rule */
@@ -49,7 +52,7 @@ export function mountRuleLink(app) {
 
   function show() {
     if (session.told && hasRule(session.told)) showRule(app, session.told);
-    else app.tabs.show('rules');
+    else app.tabs.show(rulesTab(session));
   }
 
   session.on('told', () => {

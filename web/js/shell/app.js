@@ -85,9 +85,13 @@ export class App {
     this.views.on('change', () => this.#makeRoomForView());
     for (const owner of this.sessions.values())
       owner.on('mismatch', (warning) => notify(warning, 'warning'));
+    let wasScript = false;
     session.on('open', () => {
+      const { isScript, description } = session;
+      const wantsCode = isScript && !wasScript && !embedded && description.captions.length === 0;
+      wasScript = isScript;
       const linked = tabs.find(({ extra }) => extra !== undefined && extra in session.extras);
-      this.tabs.show(linked?.id ?? this.tabs.current?.id ?? null);
+      this.tabs.show(linked?.id ?? (wantsCode ? 'code' : this.tabs.current?.id) ?? null);
     });
     session.on('extras', () => this.#startPlugins());
     session.on('scenario', () => this.#startPlugins());

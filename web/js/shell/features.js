@@ -30,7 +30,18 @@ export const tabs = [
     when: (session) => session.description.options.some(({ path }) => path.includes('fork_ms')),
     load: () => styled('stealing', import('../stealing/tree.js')),
   },
-  { id: 'rules', label: 'rules.tab', load: () => styled('rules', import('../rules/tab.js')) },
+  {
+    id: 'code',
+    label: 'code.tab',
+    when: (session) => session.isScript,
+    load: () => styled('code', import('../code/tab.js')),
+  },
+  {
+    id: 'rules',
+    label: 'rules.tab',
+    when: (session) => !session.isScript,
+    load: () => styled('rules', import('../rules/tab.js')),
+  },
   { id: 'events', label: 'events.tab', load: () => import('../events/tab.js') },
   {
     id: 'diagram',
@@ -174,6 +185,15 @@ export const menuEntries = [
 
 /** Code with no place of its own, started once, when its condition first holds. @type {import('./app.js').Plugin[]} */
 export const plugins = [
+  {
+    when: ({ session }) => session.isScript,
+    load: () => styled('code', import('../code/call.js')),
+  },
+  {
+    when: ({ session }) =>
+      'course' in session.extras || new URLSearchParams(location.search).has('course'),
+    load: () => styled('code', import('../code/course.js')),
+  },
   {
     when: ({ session }) => !isUnlocked(session),
     load() {

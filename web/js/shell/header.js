@@ -60,7 +60,8 @@ export function mountHeader(app) {
 }
 
 /** The run's algorithm, as a button that lists them all. @param {App} app */
-function picker({ session, views }) {
+function picker(app) {
+  const { session, views } = app;
   const label = el('span');
   const opener = el(
     'button',
@@ -75,6 +76,7 @@ function picker({ session, views }) {
   function choose(name) {
     // The run's own algorithm leads to the run as it is.
     if (isCurrent(name)) return views.show(null);
+    if (name === 'script') return import('../code/open.js').then((code) => code.openLatest(app));
     clearNotices();
     session.open(Player.example(name), { play: !reducedMotion.matches });
   }

@@ -8,7 +8,7 @@ import { attempt, clearNotices, notify, withWholeEngine } from './notices.js';
 /** @typedef {import('./app.js').App} App */
 
 const RUN =
-  /(#|%23|^\s*)v\d+-e[A-Z]|[?&]lesson=|^(?!.*"(event|msg|@message|log)")\s*[{/].*"algorithm"/s;
+  /(#|%23|^\s*)v\d+-e[A-Z]|[?&]lesson=|^export default|\nexport default|^(?!.*"(event|msg|@message|log)")\s*[{/].*"algorithm"/s;
 const LOG = /\d\d:\d\d:\d\d|"event"| at term /;
 /** So much of a file tells which it is. */
 const START_BYTES = 1 << 16;
@@ -44,9 +44,11 @@ function openText(app, text) {
 export async function openFile(app, file) {
   // Without its zero bytes, the ASCII in UTF-16 reads as it does in UTF-8.
   const start = (await file.slice(0, START_BYTES).text()).replace(/[\0\ufffd]/g, '');
-  if (isLog(app, start, file.name)) return openLogs(app, [file]);
+  const isScript = /\.m?js$/i.test(file.name);
+  if (!isScript && isLog(app, start, file.name)) return openLogs(app, [file]);
   const text = await readText(file);
   if (text === null) notify(t('link.not_unicode', { name: file.name }), 'error');
+  else if (isScript) (await import('../code/open.js')).openScript(app, { text });
   else withWholeEngine(() => openText(app, text));
 }
 

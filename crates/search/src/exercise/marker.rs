@@ -2,7 +2,7 @@
 
 use super::wording::{Wording, action_label};
 use super::{goal, handed_in, why};
-use crate::hunt::{Effort, Ending, Hunt};
+use crate::hunt::{Effort, Ending, Hunt, first_fault};
 use hustings_sim::action::TimedAction;
 use hustings_sim::engine::{Simulation, Stop};
 use hustings_sim::input::{Problem, json};
@@ -197,7 +197,7 @@ impl Marker {
     fn judge_script(&self, run: &mut Scenario, narrator: Narrator) -> Result<Verdict, Problem> {
         let breach = |simulation: &dyn Simulation| {
             let state = simulation.run_state();
-            state.violations.first().map(|it| narrator.about(&state.script).say(&it.explanation))
+            first_fault(state).map(|it| narrator.about(&state.script).say(&it.explanation))
         };
         let simulation = match self.reach_goal(run, narrator) {
             Ok(simulation) => simulation,

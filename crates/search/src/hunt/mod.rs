@@ -13,6 +13,7 @@
 //! # Ok::<(), hustings_core::Problem>(())
 //! ```
 
+mod handover;
 mod machines;
 mod moves;
 mod operations;
@@ -23,8 +24,9 @@ mod shrink;
 mod simplify;
 mod trial;
 
+use hustings_protocol::{NodeSet, Property};
 use hustings_sim::action::{Action, TimedAction};
-use hustings_sim::engine::{Simulation, Violation};
+use hustings_sim::engine::{Limit, RunState, Simulation, Violation};
 use hustings_sim::input::{Problem, json};
 use hustings_sim::random::trial_seed;
 use hustings_sim::scenario::Scenario;
@@ -32,6 +34,18 @@ use hustings_text::{Narrator, phrase};
 use profile::Scale;
 use serde_json::Value;
 use std::ops::Range;
+
+/// What a [`Finding`] breaks if a script's own error, such as an exception, ends its run.
+pub const SCRIPT_ERROR: Property = Property("script-error");
+
+/// A run's first violation, or else the error that its script stopped on.
+pub fn first_fault(run: &RunState) -> Option<Violation> {
+    run.violations.first().cloned().or_else(|| {
+        let Limit::Failure(why) = run.limit? else { return None };
+        let (at, event, nodes) = (run.now, run.events.saturating_sub(1), NodeSet::EMPTY);
+        Some(Violation { property: SCRIPT_ERROR, at, event, nodes, explanation: why.clone() })
+    })
+}
 
 /// A series of trials of one scenario.
 pub struct Hunt {
@@ -50,7 +64,7 @@ pub enum Ending {
     Clean,
     /// It used up its events or met another limit first, so it says little.
     Limited,
-    /// A promise broke.
+    /// A promise broke, or the script failed.
     Violated,
 }
 
@@ -191,7 +205,7 @@ pub fn report(effort: Effort, finding: Option<&Finding>, narrator: Narrator) -> 
     report["scenario"] = finding.map(|it| it.scenario.to_json()).into();
     let verdict = match finding {
         Some(it) => phrase!(
-            "hunt.found",
+            if it.violation.property == SCRIPT_ERROR { "hunt.found_error" } else { "hunt.found" },
             trial = trials,
             generated = it.generated,
             kept = it.scenario.actions.len()

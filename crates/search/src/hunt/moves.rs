@@ -57,6 +57,8 @@ pub enum Move {
     Snapshot,
     /// A follower misses a write that its leader then compacts.
     IsolateThenSnapshot,
+    /// A whole change of leader.
+    HandOver,
 }
 
 /// The moves for algorithms that take [`Operation`]s, each with its chance as in [`MOVES`].
@@ -196,6 +198,7 @@ impl Trial<'_> {
                 let leader = self.likely_leader(node, status);
                 self.transfer(leader)
             }
+            Move::HandOver => self.hand_over(),
             Move::Snapshot => self.operate(node, Operation::Snapshot),
             Move::IsolateThenSnapshot => self.leave_behind(status.foremost.unwrap_or(node)),
         }
@@ -249,7 +252,11 @@ impl Trial<'_> {
     }
 
     /// Fills up a bare majority from the nodes that are not `excluded`, and gives it.
-    fn leave_bare_majority(&mut self, mut majority: NodeSet, excluded: NodeSet) -> Option<NodeSet> {
+    pub fn leave_bare_majority(
+        &mut self,
+        mut majority: NodeSet,
+        excluded: NodeSet,
+    ) -> Option<NodeSet> {
         let everyone = self.base.nodes();
         while majority.len() <= self.base.size / 2
             && let Some(node) = self.rng.member(everyone - majority - excluded)

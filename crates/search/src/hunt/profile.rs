@@ -20,6 +20,8 @@ pub struct Scale {
     pub events: u32,
     /// How long a quiet ending waits for a leader, if trials have any.
     pub progress: Option<Micros>,
+    /// Whether it is a user's own algorithm with a log. Its trials may be slow, so some go straight for the log's faults.
+    pub has_own_log: bool,
 }
 
 impl Scale {
@@ -45,6 +47,8 @@ impl Scale {
             timeout,
             events: 2000 + 60 * (scenario.size as u32).pow(2),
             progress: None,
+            has_own_log: scenario.algorithm.rules.is_empty()
+                && scenario.start().cluster_status().is_some_and(|it| it.serves_clients),
         };
         let stated = scenario.progress.filter(|&it| it <= limits::TIME / 2);
         Scale { progress: stated.or_else(|| quiet::progress_limit(scenario, scale)), ..scale }
@@ -104,6 +108,9 @@ pub struct FaultProfile {
 
 impl FaultProfile {
     pub fn draw(rng: &mut Rng, scale: Scale, takes_operations: bool) -> FaultProfile {
+        if scale.has_own_log && rng.percent(40) {
+            return FaultProfile::short_reigns(rng, scale);
+        }
         if takes_operations && rng.percent(30) {
             return rng.pick(&[
                 FaultProfile::mixed_with_operations,
@@ -164,6 +171,18 @@ impl FaultProfile {
             repair: 30,
             settle_time: 2 * scale.timeout,
             names_roles: false,
+        }
+    }
+
+    /// One handover follows another.
+    fn short_reigns(rng: &mut Rng, scale: Scale) -> FaultProfile {
+        FaultProfile {
+            moves: vec![Move::HandOver],
+            move_count: rng.pick(&[5, 7]),
+            back_to_back: 100,
+            repair: 0,
+            settle_time: scale.timeout / 2,
+            ..FaultProfile::rival_changes(rng, scale)
         }
     }
 

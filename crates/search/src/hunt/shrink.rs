@@ -4,9 +4,9 @@
 
 use super::profile::Scale;
 use super::rng::Rng;
-use super::{Hunt, quiet, simplify};
+use super::{Hunt, SCRIPT_ERROR, first_fault, quiet, simplify};
 use hustings_protocol::{Property, Weight};
-use hustings_sim::engine::{Halt, Stop, Violation};
+use hustings_sim::engine::{Halt, RunState, Stop, Violation};
 use hustings_sim::limits;
 use hustings_sim::random::Probability;
 use hustings_sim::scenario::Scenario;
@@ -22,6 +22,11 @@ const RETRY_EFFORT: u32 = 60_000_000;
 const RANDOM_EDITS: usize = 1500;
 /// How many other seeds are tried, to be rid of a long wait.
 const RESEEDS: u32 = 40;
+
+/// A run's events or, if they were costly ones, as a script's are, its work.
+fn cost(run: &RunState) -> u32 {
+    run.events.max(run.work() / 2) + 1
+}
 
 struct Shrinker {
     best: Scenario,
@@ -47,15 +52,14 @@ pub fn shrink(hunt: &mut Hunt, found: Scenario, number: u32) -> (Scenario, Viola
                 shortest = rival;
             }
         }
-        spent += hunt.latest().run_state().events + 1;
+        spent += cost(hunt.latest().run_state());
     }
     (shortest.best, shortest.violation)
 }
 
 impl Shrinker {
     fn run(hunt: &Hunt, mut best: Scenario) -> Shrinker {
-        let violations = &hunt.latest().run_state().violations;
-        let violation = violations.first().expect("the trial broke a promise").clone();
+        let violation = first_fault(hunt.latest().run_state()).expect("the trial broke a promise");
         let rng = Rng::new(best.seed);
         let (mut scale, has_stalled) = (hunt.scale, violation.property == Property::NO_PROGRESS);
         scale.events *= if has_stalled { quiet::EVENT_FACTOR } else { 1 };
@@ -101,13 +105,17 @@ impl Shrinker {
         while matches!(simulation.run(stop, None), Halt::Moment(_))
             && simulation.run_state().violations.is_empty()
         {}
-        self.spent += simulation.run_state().events + 1;
-        let Some(violation) = simulation.run_state().violations.first() else { return false };
+        self.spent += cost(simulation.run_state());
+        let is_error = |it: &Violation| it.property == SCRIPT_ERROR;
+        let is_alike = |it: &Violation| is_error(it) == is_error(&self.violation);
+        let Some(violation) = first_fault(simulation.run_state()).filter(is_alike) else {
+            return false;
+        };
         if self.is_quiet && !simulation.restorations().is_empty() {
             return false;
         }
         edited.actions.retain(|timed| timed.at.lo <= violation.at);
-        (self.best, self.violation) = (edited, violation.clone());
+        (self.best, self.violation) = (edited, violation);
         true
     }
 

@@ -1,9 +1,9 @@
 //! One trial: watches a run, and adds actions to its script as it goes.
 
-use super::Ending;
 use super::machines::Changed;
 use super::profile::{FaultProfile, Scale};
 use super::rng::Rng;
+use super::{Ending, first_fault};
 use hustings_protocol::{NodeId, Property, Weight};
 use hustings_sim::action::Action;
 use hustings_sim::engine::{ClusterStatus, Flight, Halt, Simulation, Stop};
@@ -23,6 +23,8 @@ pub struct Trial<'a> {
     pub profile: FaultProfile,
     pub writes: u32,
     pub changed: Changed,
+    /// The winners of its handovers, in order.
+    pub reigns: Vec<NodeId>,
 }
 
 /// Runs the trial of a seed to its end or its first violation, unless a limit comes first.
@@ -36,8 +38,8 @@ pub fn run(
     simulation.restart(seed);
     let mut rng = Rng::new(seed);
     let profile = FaultProfile::draw(&mut rng, scale, base.algorithm.changes_members());
-    let mut trial =
-        Trial { simulation, base, scale, rng, profile, writes: 0, changed: Changed::default() };
+    let (changed, reigns) = Default::default();
+    let mut trial = Trial { simulation, base, scale, rng, profile, writes: 0, changed, reigns };
     let played = trial.play(Rng::new(!seed), wipes);
     // Under lasting faults, such as a network slower than its timers, a sound cluster stalls too.
     let first = trial.simulation.run_state().violations.first().map(|it| it.property);
@@ -50,7 +52,7 @@ pub fn run(
     });
     match ended {
         Some(()) => Ending::Clean,
-        None if trial.simulation.run_state().violations.is_empty() => Ending::Limited,
+        None if first_fault(trial.simulation.run_state()).is_none() => Ending::Limited,
         None => Ending::Violated,
     }
 }
@@ -111,7 +113,7 @@ impl Trial<'_> {
         if at_decision + at_broadcast > 0 { Weight::Decision } else { Weight::Milestone }
     }
 
-    fn has_broadcast(&self) -> bool {
+    pub fn has_broadcast(&self) -> bool {
         self.flights().iter().filter(|flight| flight.departure == self.now()).count() > 1
     }
 
@@ -121,7 +123,7 @@ impl Trial<'_> {
         flights
     }
 
-    fn advance(&mut self, time: Micros, weight: Option<Weight>) -> Option<Halt> {
+    pub fn advance(&mut self, time: Micros, weight: Option<Weight>) -> Option<Halt> {
         let halt =
             self.simulation.run(Stop { events: self.scale.events, weight, ..Stop::at(time) }, None);
         let goes_on = matches!(halt, Halt::Time | Halt::Moment(_)) && time < limits::TIME;
@@ -139,7 +141,7 @@ impl Trial<'_> {
         self.wait(0)
     }
 
-    fn now(&self) -> Micros {
+    pub fn now(&self) -> Micros {
         self.simulation.run_state().now
     }
 
