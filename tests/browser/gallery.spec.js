@@ -2,7 +2,7 @@
 
 import { expect, open, test } from './support/fixtures.js';
 import { chooseFromMenu } from './support/frame.js';
-import { LESSONS } from './support/lessons.js';
+import { GALLERY } from './support/lessons.js';
 import { framesAsked } from './support/window.js';
 
 test.use({ reducedMotion: 'reduce' });
@@ -18,7 +18,7 @@ const look = (canvas) =>
 
 test('pictures come from the runs, when they are near, and follow the theme', async ({ page }) => {
   await open(page, './#lessons');
-  await expect(page.locator('.gallery section li')).toHaveCount(LESSONS.length);
+  await expect(page.locator('.gallery section li')).toHaveCount(GALLERY.length);
   await expect(page.locator('.gallery h3').first()).toHaveText('Myths');
   await expect(page.getByRole('link', { name: /^Start here/ })).toBeInViewport({ ratio: 1 });
 
@@ -59,7 +59,7 @@ test('search takes either language as people type it, and reads the captions too
   await expect(page.locator('.gallery [role=status]')).toContainText('No lesson');
   await expect(cards).toHaveCount(0);
   await box.fill('');
-  await expect(cards).toHaveCount(LESSONS.length);
+  await expect(cards).toHaveCount(GALLERY.length);
 });
 
 test('the place to start moves on when its lesson is finished', async ({ page }) => {

@@ -29,7 +29,8 @@ for (const [screen, { device, query = '', presents, leastStagePx }] of Object.en
       test.slow();
       const page = await newVisitor({ ...device, reducedMotion: 'reduce' });
       await page.addInitScript(skipPainting);
-      const order = await (await page.request.get('lessons/index.json')).json();
+      const listed = await (await page.request.get('lessons/index.json')).json();
+      const order = listed.filter(({ difficulty }) => !difficulty);
       expect(order).toHaveLength(LESSONS.length);
       await open(page, `./?lang=${language}&lesson=${order[0].id}${query}`);
       if (presents) {

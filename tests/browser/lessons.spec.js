@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, open, PHONE, test } from './support/fixtures.js';
 import { actOnAll, chooseFromMenu, openTab, openView, switchLanguage } from './support/frame.js';
-import { LESSONS, sidesOf } from './support/lessons.js';
+import { GALLERY, LESSONS, sidesOf } from './support/lessons.js';
 import { link, linkTo } from './support/links.js';
 import { actOnNode, load, node, press, report, seek } from './support/playground.js';
 
@@ -121,7 +121,7 @@ test('a newcomer finds the first lesson, predicts, takes over and returns', asyn
 
 test('no published short link has lost its lesson', () => {
   const published = readFileSync('tests/lesson-links.txt', 'utf8').trim().split(/\s+/);
-  expect(LESSONS.map(({ id }) => id)).toEqual(expect.arrayContaining(published));
+  expect(GALLERY.map(({ id }) => id)).toEqual(expect.arrayContaining(published));
 });
 
 test('a short link opens a lesson, and an unknown one says so', async ({ page }) => {

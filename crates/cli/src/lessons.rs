@@ -58,7 +58,10 @@ impl ShortLink {
         let mut link = Link::to(scenario);
         let named =
             [("id", self.id.as_str().into()), ("side", if patch.is_some() { 2 } else { 1 }.into())];
-        link.extras.insert("lesson".to_owned(), json::object(named));
+        match link.scenario.exercise {
+            Some(_) => link.extras.insert("puzzle".to_owned(), self.id.as_str().into()),
+            None => link.extras.insert("lesson".to_owned(), json::object(named)),
+        };
         Ok(link)
     }
 }

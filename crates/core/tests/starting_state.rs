@@ -149,7 +149,7 @@ fn each_kind_of_unreachable_state_has_its_reason_and_still_runs() {
             ["but voted for S2", { "leader": true, "voted_for": 2 }, {}, {}],
             ["which S2 has never reached", { "term": 2, "voted_for": 2 }, { "term": 1 }, {}],
             ["never stood", { "term": 1, "voted_for": 2 }, { "term": 1, "voted_for": 3 }, { "term": 1 }],
-            ["must be in it or beyond. But it takes 2 nodes, and only S1 fits", { "log": [2] }, {}, {}],
+            ["must be in it or beyond. But that is true only of S1, and a majority is 2 nodes", { "log": [2] }, {}, {}],
             ["no newer than", { "leader": true, "term": 2 }, { "log": [1] }, { "log": [1] }],
             ["no newer than", { "leader": true }, { "voted_for": 2 }, { "voted_for": 2 }],
             ["a majority must hold it", { "log": [1], "commit": 1 }, { "term": 1 }, { "term": 1 }],

@@ -16,7 +16,11 @@ const GROUPS = [
   'stealing',
   'myths',
   'incidents',
+  'puzzles',
 ];
+
+/** A puzzle has one of these. Each has a name at `lessons.difficulty.NAME`. */
+const DIFFICULTIES = ['easy', 'medium', 'hard'];
 
 /** @param {string} source @param {string} path */
 async function entryOf(source, path) {
@@ -24,21 +28,24 @@ async function entryOf(source, path) {
   if (!GROUPS.includes(group))
     throw new Error(`a lesson is GROUP/NN-name.json, where GROUP is one of ${GROUPS.join(', ')}`);
   const lesson = JSON.parse(await readFile(join(source, path), 'utf8'));
-  const { title, summary, scenario } = lesson;
-  const steps = scenario.captions.length + (lesson.switch?.patch.captions.length ?? 0);
+  const { title, summary, difficulty, scenario } = lesson;
+  if ((group === 'puzzles') !== DIFFICULTIES.includes(difficulty))
+    throw new Error(`a puzzle, and only a puzzle, has a "difficulty": ${DIFFICULTIES.join(', ')}`);
   // The number is left out of the ID, so that short links outlive a change of order.
   const id = `${group}/${name}`;
-  if (lesson.picture !== undefined && !scenario.captions[lesson.picture - 1])
+  if (lesson.picture !== undefined && !scenario.captions?.[lesson.picture - 1])
     throw new Error('"picture" is the number of one of its captions, from 1');
-  const captions = [...scenario.captions, ...(lesson.switch?.patch.captions ?? [])];
+  const captions = [...(scenario.captions ?? []), ...(lesson.switch?.patch.captions ?? [])];
+  const [steps, switches] = [captions.length, 'switch' in lesson];
   const words = [
     scenario.algorithm,
     lesson.source?.title ?? '',
+    scenario.exercise?.task ?? '',
     ...captions.map(({ text }) => text),
   ]
     .flatMap((text) => (typeof text === 'string' ? text : Object.values(text)))
     .join(' ');
-  return { id, group, path, title, summary, steps, switches: 'switch' in lesson, words };
+  return { id, group, path, title, summary, difficulty, steps, switches, words };
 }
 
 /**

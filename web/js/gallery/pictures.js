@@ -11,13 +11,18 @@ const ONWARD = 0.6;
 /** @param {import('../lessons/library.js').Lesson} lesson @param {HTMLCanvasElement} canvas */
 function draw(lesson, canvas) {
   const player = playerOf(lesson);
-  const { captions } = player.describe();
+  const { captions, exercise } = player.describe();
+  // A puzzle shows where it begins, with its logs if it has any.
+  const beginning = {
+    at_ms: exercise?.from_ms ?? 0,
+    tab: /"(log|accepted)"/.test(player.scenario()) ? 'boards' : null,
+  };
   const caption = lesson.picture
     ? captions[lesson.picture - 1]
-    : (captions.find(({ answer }) => answer) ?? captions[captions.length - 1]);
+    : (captions.find(({ answer }) => answer) ?? captions.at(-1) ?? beginning);
   let playhead = player.go(caption);
   const [next] = player.events(0, 1, true);
-  if (next && next.at_ms > playhead.time_ms)
+  if (next && !exercise && next.at_ms > playhead.time_ms)
     playhead = player.seek(playhead.time_ms + ONWARD * (next.at_ms - playhead.time_ms));
   const stage = new Stage(canvas);
   // At this size the nodes read better, unless the caption is about the boards.

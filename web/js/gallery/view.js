@@ -86,7 +86,9 @@ export function mount(host, app) {
 
   /** @param {Entry} entry @param {string} [above] A few words above its title. */
   function card(entry, above) {
-    const { id, title, summary, steps, switches } = entry;
+    const { id, title, summary, difficulty, steps, switches } = entry;
+    const length = t(switches ? 'lessons.stepsAndSwitch' : 'lessons.steps', { steps });
+    const done = t(difficulty ? 'lessons.solved' : 'lessons.finished');
     return el(
       'a',
       { class: 'lesson-card', ...inPage(addressOf(id), () => openLesson(session, id)) },
@@ -100,9 +102,8 @@ export function mount(host, app) {
         el(
           'span',
           { class: 'hint row' },
-          t(switches ? 'lessons.stepsAndSwitch' : 'lessons.steps', { steps }),
-          isFinished(entry) &&
-            el('span', { class: 'finished row' }, icon('check'), t('lessons.finished')),
+          difficulty ? t(`lessons.difficulty.${difficulty}`) : length,
+          isFinished(entry) && el('span', { class: 'finished row' }, icon('check'), done),
         ),
       ),
     );

@@ -11,13 +11,14 @@ import { lessonIn, partsOf } from './state.js';
  * @typedef {import('../shell/session.js').Session} Session
  * @typedef {1 | 2} Side
  * @typedef {Record<string, string>} Words A text in each language.
- * @typedef {{ id: string, group: string, path: string, title: Words, summary: Words, steps: number, switches: boolean }} Entry
+ * @typedef {{ id: string, group: string, path: string, title: Words, summary: Words, difficulty?: string, steps: number, switches: boolean }} Entry
  *
  * @typedef {object} Lesson
  * @property {string} id
  * @property {string} group
  * @property {Words} title
  * @property {object} scenario
+ * @property {string} [difficulty] Only a puzzle has one. Its scenario is an exercise, with no captions.
  * @property {number} [picture] The step that the gallery shows, from 1.
  * @property {{ title: string | Words, url: string }} [source]
  * @property {{ from: Words, to: Words, patch: object }} [switch]
@@ -53,8 +54,10 @@ export async function loadLesson(id) {
   const all = await index();
   const place = all.findIndex((entry) => entry.id === id);
   if (place >= 0 && !loaded.has(id)) {
-    const { path, group } = all[place];
-    loaded.set(id, { ...(await fetchJson(`lessons/${path}`)), id, group, next: all[place + 1] });
+    const { path, group, difficulty } = all[place];
+    // Lessons lead to lessons, and puzzles to puzzles.
+    const next = all.slice(place + 1).find((it) => !it.difficulty === !difficulty);
+    loaded.set(id, { ...(await fetchJson(`lessons/${path}`)), id, group, next });
   }
   return loaded.get(id);
 }
@@ -92,6 +95,10 @@ export async function openLesson(session, id, wanted = 1, { undoable = true, at 
   const side = lesson.switch ? wanted : 1;
   const player = playerOf(lesson, side);
   clearNotices();
+  if (lesson.difficulty) {
+    const moment = { at_ms: player.describe().exercise?.from_ms ?? 0 };
+    return session.open(player, { undoable, moment, extras: { puzzle: id } });
+  }
   const step = player.describe().captions.find(({ at_ms }) => at_ms >= at);
   const { at_ms, after_events } = step ?? openingOf(player);
   session.open(player, {
@@ -141,6 +148,6 @@ export function addressOf(id) {
 
 /** The short link to the open lesson, with its side and the page's language. @param {Session} session */
 export function shortLink(session) {
-  const { id = '', side } = lessonIn(session);
+  const { id = String(session.extras.puzzle), side } = lessonIn(session);
   return sharedUrl(`${addressOf(id)}${side === 2 ? '&side=2' : ''}&lang=${language}`);
 }

@@ -115,7 +115,7 @@ export const views = [
 export const shareEntries = [
   {
     label: 'lesson.shortLink',
-    when: (session) => typeof session.extras.lesson?.id === 'string',
+    when: ({ extras }) => typeof (extras.lesson?.id ?? extras.puzzle) === 'string',
     run: (app) => import('../lessons/start.js').then((lessons) => lessons.copyShortLink(app)),
   },
   {
@@ -209,6 +209,10 @@ export const plugins = [
     when: ({ session: { source, description } }) =>
       source.includes('"initial"') && description.captions.length === 0,
     load: () => import('../start/remark.js'),
+  },
+  {
+    when: ({ session }) => 'puzzle' in session.extras,
+    load: () => withStrings(import('../puzzles/progress.js')),
   },
   {
     when: ({ session }) => session.source.includes('"regions"'),

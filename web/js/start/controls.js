@@ -144,7 +144,13 @@ function controlsOf(state, place, edit) {
       );
     controls.push(toggle(commit.label, state.isCommitted(place), flip));
   }
-  return [...controls, { key: 'remove', make: () => button('start.remove', () => put(null)) }];
+  return [
+    ...controls,
+    {
+      key: 'remove',
+      make: () => button('start.remove', () => put(null), { class: 'button start-remove' }),
+    },
+  ];
 }
 
 /** While the same cell is chosen, its controls stay, and so keep the focus.

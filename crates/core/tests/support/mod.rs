@@ -85,13 +85,24 @@ pub fn then(json: &Value, actions: &[Value]) -> Value {
 
 /// The lessons' files. `LESSON=text` keeps only those so named.
 pub fn lesson_files() -> Vec<PathBuf> {
+    let wanted = std::env::var("LESSON").unwrap_or_default();
+    let mut files = gallery_files(|group| !group.ends_with("puzzles"));
+    files.retain(|file| file.to_string_lossy().contains(&wanted));
+    files
+}
+
+pub fn puzzle_files() -> Vec<PathBuf> {
+    gallery_files(|group| group.ends_with("puzzles"))
+}
+
+fn gallery_files(is_wanted: fn(&Path) -> bool) -> Vec<PathBuf> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../web/lessons");
     let list =
         |folder: &Path| std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let mut files: Vec<_> =
-        list(&root).filter(|group| group.is_dir()).flat_map(|group| list(&group)).collect();
-    let wanted = std::env::var("LESSON").unwrap_or_default();
-    files.retain(|file| file.to_string_lossy().contains(&wanted));
+    let mut files: Vec<_> = list(&root)
+        .filter(|group| group.is_dir() && is_wanted(group))
+        .flat_map(|group| list(&group))
+        .collect();
     files.sort();
     files
 }

@@ -46,18 +46,25 @@ impl Leadership {
 
 impl MultiPaxos {
     pub(super) fn start_leading(&mut self, ctx: &mut impl Effects<Self>, inherited: Vec<Command>) {
+        let is_idle = inherited.is_empty();
+        self.take_office(ctx, inherited);
+        if is_idle {
+            self.send_heartbeats(ctx);
+        }
+        ctx.set_timer(Timer::Heartbeat, self.config.heartbeat);
+    }
+
+    /// Proposes again whatever it has inherited.
+    pub(super) fn take_office(&mut self, ctx: &mut impl Effects<Self>, inherited: Vec<Command>) {
         self.leadership = Leadership {
             inherited: self.applied() + inherited.len() as u32,
             peers: vec![Peer::default(); self.config.size],
             reads: Reads::new(self.config.size),
             ..Leadership::default()
         };
-        if inherited.is_empty() {
-            self.send_heartbeats(ctx);
-        } else {
+        if !inherited.is_empty() {
             self.open_slots(ctx, Batch::new(self.applied() + 1, inherited));
         }
-        ctx.set_timer(Timer::Heartbeat, self.config.heartbeat);
     }
 
     /// The open slots' clients get no answer: the next leader may or may not finish their writes.

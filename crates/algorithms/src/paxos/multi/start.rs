@@ -52,7 +52,8 @@ impl MultiPaxos {
         ctx.note(Note::StartsAsLeader { ballot });
         (self.role, self.leader, self.ballot) = (Role::Leader, Some(self.id), ballot);
         ctx.cancel_timer(Timer::Election);
-        self.start_leading(ctx, self.unfinished_commands());
+        self.take_office(ctx, self.unfinished_commands());
+        ctx.set_timer(Timer::Heartbeat, self.config.heartbeat);
     }
 
     /// What it has proposed beyond its log, or must: as after a phase 1 that every node answered.
