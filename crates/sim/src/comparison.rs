@@ -12,7 +12,7 @@ use std::ops::RangeInclusive;
 
 const SIDES: RangeInclusive<usize> = 2..=4;
 /// The keys of a scenario in which sides may differ.
-const OWN_KEYS: [&str; 4] = ["algorithm", "nodes", "options", "broken"];
+const OWN_KEYS: [&str; 5] = ["algorithm", "nodes", "options", "broken", "script"];
 
 /// The sides of a comparison, checked against the scenario that they share.
 pub struct Comparison {
