@@ -1,7 +1,7 @@
 //! What the commands do for scripts: `.js` files, and failures as bad input.
 
 use hustings_core::engine::{Limit, Stop};
-use hustings_core::lab::{Experiment, Measured};
+use hustings_core::lab::{Experiment, Measured, Runner, Tally};
 use hustings_core::scenario::{Scenario, json};
 use hustings_core::text::Phrase;
 use hustings_core::{Problem, script};
@@ -28,23 +28,26 @@ pub fn check(scenario: &Scenario) -> Result<(), Problem> {
 
 /// Refuses a script that fails in its scenario's run.
 pub fn check_run(scenario: &Scenario) -> Result<(), Problem> {
-    failure(scenario).map_or(Ok(()), |why| Err(why.into()))
+    if scenario.algorithm.name != script::NAME {
+        return Ok(());
+    }
+    let mut simulation = scenario.start();
+    simulation.run(Stop::at(scenario.end()), None);
+    match simulation.run_state().limit {
+        Some(Limit::Failure(why)) => Err(why.clone().into()),
+        _ => Ok(()),
+    }
 }
 
 /// Refuses a script that has failed in a trial, and says which seed shows that.
 pub fn check_trials(experiment: &Experiment, results: &[Measured]) -> Result<(), Problem> {
-    for (cell, (tally, seeds)) in experiment.cells.iter().zip(results) {
-        let Some(seed) = tally.limited.first().map(|trial| seeds.of(trial)) else { continue };
-        if let Some(failure) = failure(&Scenario { seed, ..cell.scenario.clone() }) {
-            let why = Phrase::new("script.fails_in_trial").with("failure", failure);
-            return Err(why.with("seed", seed).into());
+    let cells = experiment.cells.iter().zip(results);
+    for (cell, (tally, seeds)) in cells.filter(|it| it.0.scenario.algorithm.name == script::NAME) {
+        let mut runner = Runner::new(&cell.scenario, *seeds);
+        runner.run(tally.limited.first(), &mut Tally::default());
+        if let Some(why) = runner.failure() {
+            return Err(why.clone().into());
         }
     }
     Ok(())
-}
-
-fn failure(scenario: &Scenario) -> Option<Phrase> {
-    let mut simulation = (scenario.algorithm.name == script::NAME).then(|| scenario.start())?;
-    simulation.run(Stop::at(scenario.end()), None);
-    simulation.run_state().limit.filter(|it| matches!(it, Limit::Failure(_))).map(Limit::phrase)
 }

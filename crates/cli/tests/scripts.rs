@@ -308,14 +308,22 @@ fn a_js_file_stands_for_a_scenario_however_it_is_saved() {
 fn a_failure_is_bad_input_to_every_command() {
     let late = "export default { onStart(n) { n.setTimer('a', [5, 9]) },\nonTimer(n) { n.x.y } }";
     for script in [late, "export default {\nonStart( }"] {
-        for command in ["run", "run --json", "trials", "show", "link", "export --format jsonl"] {
+        for command in [
+            "run",
+            "run --json",
+            "trials",
+            "hunt --trials 9",
+            "show",
+            "link",
+            "export --format jsonl",
+        ] {
             let (status, _, error) = hustings("failing.js", script.as_bytes(), command);
             assert!(status == 2 && error.contains("line 2"), "{command}: {status} {error}");
         }
     }
     let rare = b"export default { onStart(n) { if (Math.random() < 0.01) n.x.y } }";
     let error = hustings("rare.js", rare, "trials").2;
-    let seed = error.split("--seed ").nth(1).unwrap().split('”').next().unwrap();
+    let seed = error.split("seed ").nth(1).unwrap().split(' ').next().unwrap();
     assert_eq!(hustings("rare.js", rare, &format!("run --seed {seed}")).0, 2);
 }
 

@@ -15,7 +15,7 @@ use std::collections::{BTreeMap, BTreeSet};
 /// Nouns that say what the number after them is. No word for a node may join them.
 const NAMING: &str = "term terms entry entries index slot slots ballot round epoch zxid token task \
     attempt id figure report version threshold value value: result numbers set java elasticsearch latency \
-    loss duplication 任期 条目 索引 槽位 提案 令牌 任务 第 图 报告 版本 值 值： 结果 整数 率";
+    loss duplication line 任期 条目 索引 槽位 提案 令牌 任务 第 图 报告 版本 值 值： 结果 整数 率";
 /// Nouns and units that say what the number before them counts.
 const COUNTED: &str = "ms s seconds times node nodes voter voters acceptor acceptors others vote votes \
     entry entries copies promises acceptances acks report reports such attempts accepted waiting hole \

@@ -134,7 +134,10 @@ fn an_untrue_claim_is_noticed() {
 
 #[test]
 fn the_table_has_every_algorithm_that_elects() {
-    let electing = registry().iter().filter(|it| it.has_network()).map(|it| it.name.to_owned());
+    let electing = registry()
+        .iter()
+        .filter(|it| it.has_network() && it.name != "script")
+        .map(|it| it.name.to_owned());
     let table = source("algorithms");
     let rows = items(&table).map(|row| row["algorithm"].as_str().unwrap().to_owned());
     assert_eq!(BTreeSet::from_iter(rows), electing.collect());

@@ -120,7 +120,8 @@ fn a_link_has_its_own_loss_and_can_change_in_a_run() {
 
 #[test]
 fn every_algorithms_defaults_suit_its_slowest_link() {
-    for algorithm in registry().iter().filter(|it| it.has_network()) {
+    // A script's timers are its author's.
+    for algorithm in registry().iter().filter(|it| it.has_network() && it.name != "script") {
         let (far, mut alike) =
             (layout(algorithm.name, &[2, 2, 1], &[300, 400, 500]), three(algorithm.name));
         alike["network"] = json!({"latency_ms": [1, 500]});

@@ -39,7 +39,9 @@ fn it_gives_the_figures_and_what_to_change() {
 
 #[test]
 fn no_algorithm_goes_without_a_leader_in_silence_and_the_advice_works() {
-    for algorithm in registry().iter().filter(|it| it.has_network() && it.name != "paxos") {
+    // A script has no options for the advice to change.
+    let is_timed = |name| !["paxos", "script"].contains(&name);
+    for algorithm in registry().iter().filter(|it| it.has_network() && is_timed(it.name)) {
         // Every option stays as it suits the usual network.
         let options = Scenario::new(&algorithm).to_full_json()["options"].take();
         let mut warned = 0;

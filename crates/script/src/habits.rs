@@ -1,7 +1,7 @@
 //! What a script does not declare, learnt from one short run: whether it has terms, and how long it waits.
 
-use crate::step;
 use crate::transition::Effect;
+use crate::watch::watch;
 use hustings_protocol::Role;
 use hustings_protocol::time::{MILLISECOND, Micros};
 use hustings_sim::action::{Action, Who};
@@ -36,7 +36,7 @@ impl Habits {
             Action::Timeout(hustings_protocol::NodeId(1).into()),
         ];
         let pairs = size.pow(2) as u32;
-        let seen = step::watch(|| {
+        let seen = watch(|| {
             for fault in [None].into_iter().chain(faults.map(Some)) {
                 let run = simulation.run_state_mut();
                 let (now, events) = (run.now, run.events + EVENTS + pairs);

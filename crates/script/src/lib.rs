@@ -9,20 +9,19 @@
 
 mod call;
 mod data;
-mod display;
 pub mod engine;
 mod fault;
 mod habits;
 mod model;
-mod narration;
 mod node;
 mod program;
 mod source;
 mod step;
 mod transition;
+mod watch;
 
 pub use fault::{Fault, fault_of};
-pub use model::{NAME, algorithm, check, nodes};
+pub use model::{algorithm, check};
 pub use node::{Message, Node};
-pub use source::scenario_json;
+pub use source::{NAME, scenario_json};
 pub use step::{Memory, Step, StepEffect, step};

@@ -5,7 +5,7 @@ use crate::fault::Fault;
 use crate::habits::Habits;
 use crate::node::Node;
 use crate::program::Program;
-use crate::source;
+use crate::source::{self, NAME};
 use hustings_protocol::time::Micros;
 use hustings_protocol::{AlgorithmSpec, NodeId, Property, Setting, Settings, Setup};
 use hustings_sim::engine::Simulation;
@@ -15,8 +15,6 @@ use hustings_text::{cut, phrase};
 use serde_json::Value;
 use std::rc::Rc;
 
-/// The algorithm's name, and the key that holds the script.
-pub const NAME: &str = "script";
 const STARTER: &str = include_str!("../starter.js");
 const LONGEST_NAME: usize = 40;
 /// An option that only the run's own copy of the scenario has.
@@ -32,11 +30,6 @@ pub fn algorithm() -> Algorithm {
 /// What is wrong with a script before any handler has run, if anything: its syntax, exports or top level.
 pub fn check(source: &str) -> Option<Fault> {
     Program::of(source).exports().err().cloned()
-}
-
-/// Makes the nodes of a script's scenario, on this thread.
-pub fn nodes(scenario: &Scenario) -> impl Fn(NodeId) -> Node + use<> {
-    nodes_of(scenario.section.as_str().unwrap_or_default(), scenario.size)
 }
 
 fn nodes_of(source: &str, size: usize) -> impl Fn(NodeId) -> Node + use<> {

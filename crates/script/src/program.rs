@@ -50,6 +50,8 @@ pub struct Program {
     engine: RefCell<Option<Box<dyn Engine>>>,
     /// The transitions, and their bytes.
     cache: RefCell<(HashMap<Call, Rc<Transition>>, usize)>,
+    /// The latest call that drew and failed, with its chance. Playback replays it often, and it may be slow.
+    failure: RefCell<Option<(Call, u32, Rc<Transition>)>>,
     /// For each size of cluster that it has run in.
     pub habits: RefCell<Vec<(usize, Habits)>>,
 }
@@ -76,8 +78,8 @@ impl Program {
     }
 
     fn new(source: &str) -> Rc<Program> {
-        let (exports, engine, cache, habits) = Default::default();
-        Rc::new(Program { source: source.to_owned(), exports, engine, cache, habits })
+        let (exports, engine, cache, failure, habits) = Default::default();
+        Rc::new(Program { source: source.to_owned(), exports, engine, cache, failure, habits })
     }
 
     pub fn exports(&self) -> Result<&Exports, &Fault> {
@@ -108,6 +110,11 @@ impl Program {
         if let Some(known) = self.cache.borrow().0.get(call) {
             return Rc::clone(known);
         }
+        if let Some((failed, drawn, known)) = &*self.failure.borrow()
+            && (failed, *drawn) == (call, chance)
+        {
+            return Rc::clone(known);
+        }
         let transition = Rc::new(self.work_out(call, chance, false));
         let is_passing = transition.fault.as_ref().is_some_and(Fault::is_passing);
         if !transition.has_drawn && !is_passing {
@@ -118,6 +125,8 @@ impl Program {
             // Its work counts its text, so this is never too little.
             *bytes += BYTES_OF_A_TRANSITION + transition.work * BYTES_FOR_ONE;
             known.insert(call.clone(), Rc::clone(&transition));
+        } else if transition.fault.is_some() && !is_passing {
+            self.failure.replace(Some((call.clone(), chance, Rc::clone(&transition))));
         }
         transition
     }

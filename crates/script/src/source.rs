@@ -1,9 +1,10 @@
 //! A script's text, as people save and paste it.
 
-use crate::model::NAME;
 use hustings_sim::input::json;
 use serde_json::Value;
 
+/// The algorithm's name, and the key that holds the script.
+pub const NAME: &str = "script";
 /// Words that a link never has, and a scenario only within its script.
 const SIGNS: [&str; 6] =
     ["export default", "export {", "module.exports", "onStart(", "onMessage(", "onMessage:"];

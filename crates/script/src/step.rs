@@ -1,37 +1,12 @@
 //! Looking inside an event: the handler, its lines, and the node before and after.
 
-use crate::call::Call;
 use crate::data::{self, Text};
 use crate::model::program_of;
-use crate::transition::{Effect, Transition};
+use crate::transition::Effect;
+use crate::watch::watch;
 use hustings_protocol::NodeId;
 use hustings_sim::engine::Stop;
 use hustings_sim::playback::Playback;
-use std::cell::RefCell;
-use std::rc::Rc;
-
-/// A call that was made, with its chance, and what it came to.
-pub type Seen = (Call, u32, Rc<Transition>);
-
-thread_local! {
-    static SEEN: RefCell<Option<Vec<Seen>>> = const { RefCell::new(None) };
-}
-
-/// Every call that nodes make while something runs.
-pub fn watch(run: impl FnOnce()) -> Vec<Seen> {
-    let outer = SEEN.replace(Some(Vec::new()));
-    run();
-    SEEN.replace(outer).unwrap_or_default()
-}
-
-/// Shows a call to whoever is [watching](watch).
-pub fn show(call: &Call, chance: u32, transition: &Rc<Transition>) {
-    SEEN.with_borrow_mut(|seen| {
-        if let Some(seen) = seen {
-            seen.push((call.clone(), chance, Rc::clone(transition)));
-        }
-    });
-}
 
 /// One call of a handler.
 #[derive(Clone, Debug, PartialEq)]
@@ -82,7 +57,7 @@ pub fn step(playback: &mut Playback, event: u32) -> Option<Step> {
     };
     let effect = |(place, effect)| {
         let (call, text) = written(effect);
-        StepEffect { call, line: Transition::line(&traced, place), text }
+        StepEffect { call, line: traced.line(place), text }
     };
     Some(Step {
         node: call.id,

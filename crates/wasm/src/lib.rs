@@ -10,6 +10,8 @@ mod frame;
 mod language;
 mod manual;
 mod player;
+mod script;
+mod script_engine;
 mod stealing;
 #[cfg(all(test, target_arch = "wasm32"))]
 mod tests;

@@ -12,8 +12,9 @@ use wasm_bindgen::prelude::*;
 pub fn run_trials(scenario: &str, first: u32, count: u32) -> Result<Vec<u64>, JsError> {
     let scenario = Link::read(scenario, registry()).map_err(refusal)?.scenario;
     let mut tally = Tally::default();
-    Runner::new(&scenario, Seeds::From(scenario.seed)).run(first..first + count, &mut tally);
-    Ok(tally.pack())
+    let mut runner = Runner::new(&scenario, Seeds::From(scenario.seed));
+    runner.run(first..first + count, &mut tally);
+    runner.failure().map_or_else(|| Ok(tally.pack()), |why| Err(refusal(why.clone().into())))
 }
 
 /// Makes one packed tally of several that stand end to end.

@@ -3,10 +3,11 @@
 
 import * as first from '../../hustings_first.js';
 import * as wasm from '../../hustings_wasm.js';
+import { openScriptEngine } from '../script/loading.js';
 import { Emitter } from './emitter.js';
 import { FIRST_WASM, isFirstVisit, WHOLE_WASM } from './first-visit.js';
 import { coreCatalogue, language } from './i18n.js';
-import { compileWasm, siteUrl } from './site.js';
+import { compileWasm, fetchBytesAtOnce, siteUrl } from './site.js';
 
 // These three need the whole simulator, as every tab and view has.
 export { algorithms, freshSeed } from '../../hustings_wasm.js';
@@ -25,10 +26,10 @@ let loading;
 
 export const isEngineWhole = () => Player === wasm.Player;
 
-export function startEngine() {
-  return isEngineWhole()
-    ? wasm.default({ module_or_path: siteUrl(WHOLE_WASM) })
-    : first.default({ module_or_path: FIRST_WASM });
+export async function startEngine() {
+  if (!isEngineWhole()) return first.default({ module_or_path: FIRST_WASM });
+  await wasm.default({ module_or_path: siteUrl(WHOLE_WASM) });
+  wasm.supplyScriptEngine(openScriptEngine);
 }
 
 /** Changes to the whole simulator. After a failure, the next call tries again. */
@@ -42,20 +43,14 @@ export async function wholeEngine() {
 
 /** The same for `hustings.load`, whose callers do not wait for a promise. */
 export function wholeEngineAtOnce() {
-  if (isEngineWhole()) return;
-  const request = new XMLHttpRequest();
-  request.open('GET', WHOLE_WASM, false);
-  // A synchronous request gives only text. This encoding has a character for each byte.
-  request.overrideMimeType('text/plain; charset=x-user-defined');
-  request.send();
-  if (request.status !== 200) throw new Error(`${request.responseURL}: ${request.status}`);
-  changeToWhole(Uint8Array.from(request.responseText, (byte) => byte.charCodeAt(0)));
+  if (!isEngineWhole()) changeToWhole(fetchBytesAtOnce(WHOLE_WASM));
 }
 
 /** @param {WebAssembly.Module | BufferSource} module */
 function changeToWhole(module) {
   if (isEngineWhole()) return;
   wasm.initSync({ module });
+  wasm.supplyScriptEngine(openScriptEngine);
   Player = wasm.Player;
   setEngineLanguage();
   engine.emit('whole');

@@ -37,7 +37,7 @@ function screenToken(token) {
   const { text, isWord } = token;
   if (/^\d\w*n$/.test(text)) refuse('unavailable', { name: 'BigInt', ...placeOfToken(token) });
   if (!isWord || near(token, 1) === ':') return;
-  const isAsync = text === 'async' && /^[\w$(*]/.test(near(token, 1));
+  const isAsync = text === 'async' && /^[\w$(*['"#]/.test(near(token, 1));
   if (isAsync || text === 'await') refuse('async', { name: text, ...placeOfToken(token) });
   if (text === 'import') refuse('import', { name: text, ...placeOfToken(token) });
 }

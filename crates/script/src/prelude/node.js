@@ -53,7 +53,7 @@ function nameText(name, method) {
 /** @param {any} message @param {string} method */
 function messageText(message, method) {
   if (message === undefined) wrong('wrong_message', method, message);
-  return `${nameText(message?.type ?? 'Message', 'message.type')}\t${encoded(message, 'message')}`;
+  return `${nameText(message?.type ?? 'Message', '“type”')}\t${encoded(message, 'message')}`;
 }
 
 /** @param {unknown} ms @returns {ms is number} */

@@ -3,11 +3,12 @@
 use super::outcome::Outcome;
 use super::{Metric, Tally, metrics_of};
 use hustings_sim::action::Action;
-use hustings_sim::engine::{Halt, Reading, Simulation, Stop, Writes};
+use hustings_sim::engine::{Halt, Limit, Reading, Simulation, Stop, Writes};
 use hustings_sim::limits;
 use hustings_sim::random::trial_seed;
 use hustings_sim::scenario::Scenario;
 use hustings_sim::time::{MILLISECOND, Micros};
+use hustings_text::{Phrase, phrase};
 
 /// A trial may run on for this long, or for as long again if that is more.
 const LEAST_OVERTIME: Micros = 60_000 * MILLISECOND;
@@ -60,6 +61,7 @@ pub struct Runner {
     /// Whether an action could take the leader away before the end.
     has_faults: bool,
     has_writes: bool,
+    failure: Option<Phrase>,
 }
 
 impl Runner {
@@ -77,12 +79,22 @@ impl Runner {
             cap: cap(scenario),
             has_faults: is_cluster && due().any(|timed| timed.action.can_depose()),
             has_writes: due().any(|timed| matches!(timed.action, Action::Write(..))),
+            failure: None,
         }
     }
 
-    /// Runs the trials of these numbers, and adds them to a tally.
+    /// Runs the trials of these numbers, and adds them to a tally. None is run after a [failure](Self::failure).
     pub fn run(&mut self, trials: impl IntoIterator<Item = u32>, tally: &mut Tally) {
-        trials.into_iter().for_each(|trial| self.run_one(trial, tally));
+        for trial in trials {
+            if self.failure.is_none() {
+                self.run_one(trial, tally);
+            }
+        }
+    }
+
+    /// Why a script has failed in a trial, and with which seed.
+    pub fn failure(&self) -> Option<&Phrase> {
+        self.failure.as_ref()
     }
 
     fn run_one(&mut self, trial: u32, tally: &mut Tally) {
@@ -102,6 +114,10 @@ impl Runner {
             is_cluster: self.is_cluster,
             has_faults: self.has_faults,
         };
+        if let Some(Limit::Failure(why)) = run.limit {
+            let seed = self.seeds.of(trial);
+            self.failure = Some(phrase!("script.fails_in_trial", failure = why.clone(), seed));
+        }
         if self.has_writes {
             let due = run.script.steps.iter().take_while(|step| step.at <= run.now);
             let sent = due.filter(|step| matches!(*step.action, Action::Write(..)));

@@ -21,19 +21,10 @@ pub struct Context<'a, P: Protocol> {
 impl<P: Protocol> Context<'_, P> {
     fn kind(&mut self, message: &P::Message) -> usize {
         match (P::DISPLAY.kinds, P::DISPLAY.kind_name) {
-            (_, Some(name)) => self.kind_called(name(message)),
+            (_, Some(name)) => self.world.network.kind_called(name(message)),
             ([], _) => self.world.network.kind_named(&format!("{message:?}")),
             _ => (P::DISPLAY.kind)(message),
         }
-    }
-
-    fn kind_called(&mut self, name: &str) -> usize {
-        let kinds = &mut self.world.network.kinds;
-        kinds.iter().position(|kind| &*kind.name == name).unwrap_or_else(|| {
-            let delivery = crate::engine::Fact::named("delivery").and(name);
-            kinds.push(super::network::MessageKind { name: name.into(), delivery, sent: 0 });
-            kinds.len() - 1
-        })
     }
 
     #[inline(always)] // The message is then built in its slot, and not copied there.

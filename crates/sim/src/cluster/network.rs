@@ -156,6 +156,11 @@ impl Network {
     pub fn kind_named(&mut self, debug: &str) -> usize {
         let word = debug.split(|it: char| !it.is_alphanumeric() && it != '_').next();
         let name = word.filter(|it| it.starts_with(char::is_alphabetic)).unwrap_or("Message");
+        self.kind_called(name)
+    }
+
+    /// The kind of a name, which is added if it is new.
+    pub fn kind_called(&mut self, name: &str) -> usize {
         self.kinds.iter().position(|kind| &*kind.name == name).unwrap_or_else(|| {
             self.kinds.push(MessageKind::named(name));
             self.kinds.len() - 1

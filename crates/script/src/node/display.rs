@@ -1,8 +1,8 @@
 //! How a script's nodes and messages are shown. A script declares none of it, so it is read off its data.
 
+use super::{Message, Node};
 use crate::call::Input;
 use crate::data::{self, Text};
-use crate::node::{Message, Node};
 use crate::transition::Body;
 use hustings_protocol::{
     Arg, Board, Cell, CellKind, Display, Fields, MessageClass, Phrase, Window, phrase,

@@ -1,9 +1,9 @@
 //! The sentences of a script's event: what it says, and else what it does.
 
+use super::display::label;
+use super::{Belief, Node};
 use crate::call::{Call, Input};
 use crate::data;
-use crate::display::label;
-use crate::node::{Belief, Node};
 use crate::transition::{Effect, Transition};
 use hustings_protocol::{Arg, Effects, NodeId, NodeSet, Note, Phrase, Role, Weight, phrase};
 use std::cell::OnceCell;

@@ -1,17 +1,20 @@
 //! A node that runs a script.
 
+mod display;
+mod narration;
+
 use crate::call::{Call, Input};
 use crate::data::Text;
 use crate::fault::{Fault, kept};
-use crate::narration::Telling;
 use crate::program::Program;
 use crate::transition::{Body, Effect, Entry, Transition};
-use crate::{display, step};
+use crate::watch;
 use hustings_protocol::time::MILLISECOND;
 use hustings_protocol::{
     Answer, Display, Effects, NodeId, Observation, Phrase, Protocol, Request, Role, Status, phrase,
 };
 use hustings_sim::random::{mix, scramble};
+use narration::Telling;
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
@@ -95,7 +98,7 @@ impl Node {
         let stream = u64::from(ctx.seed()) << 8 | u64::from(self.id.0);
         let chance = scramble(mix(scramble(stream), self.draws.into())) as u32;
         let transition = self.program.transition(&call, chance);
-        step::show(&call, chance, &transition);
+        watch::show(&call, chance, &transition);
         ctx.charge(transition.work * ITEMS_PER_EVENT);
         let telling = Telling::new(self, &call, chance, &transition, follows_routine);
         telling.tell(ctx);
