@@ -70,6 +70,7 @@ test('every algorithm, with its tabs', async ({ page }) => {
   const seen = new Set();
   for (const name of await algorithmsOf(page)) {
     await chooseAlgorithm(page, name);
+    if (name === 'script') await page.locator('.cm-content').waitFor();
     await seek(page, 400);
     await node(page, 1).click();
     await page.locator('#inspector .offers').waitFor();

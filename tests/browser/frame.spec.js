@@ -42,6 +42,11 @@ test('every algorithm opens with few controls, and with something to try that wo
   const first = page.locator('#try');
   for (const algorithm of await algorithmsOf(page)) {
     await chooseAlgorithm(page, algorithm);
+    if (algorithm === 'script') {
+      // It opens with its code beside the stage.
+      await page.locator('.cm-content').waitFor();
+      await page.locator('#side-top > .icon-button').click();
+    }
     await expect(node(page, 1)).toBeVisible();
     await expectInView(page, '#stage', '#caption', '#try', '#playback');
     expect(await controls(page).count(), algorithm).toBeLessThanOrEqual(MOST_CONTROLS);

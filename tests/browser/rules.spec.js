@@ -34,7 +34,8 @@ test('a card loads on demand, and follows the algorithm, its options and the lan
   await expect(card(page).getByRole('heading', { name: 'PreVote' })).toBeVisible();
   await expect(card(page)).toContainText('election timer (400 ms) runs out, first ask');
 
-  for (const algorithm of await algorithmsOf(page)) {
+  // A script has its code in place of a card.
+  for (const algorithm of (await algorithmsOf(page)).filter((name) => name !== 'script')) {
     await load(page, { algorithm });
     await expect(card(page).locator('li').nth(5)).toBeAttached();
     await expect(card(page)).not.toContainText(/[{}]|undefined/);

@@ -74,7 +74,9 @@ export function mount(host, app) {
       line ? link(t('code.line', { line }), () => editor.goTo(line)) : '',
       ` ${message} `,
       at_ms === undefined ? '' : link(t('code.goTo', { time: formatTime(at_ms) }), goThere),
-      typing.refusal ? el('span', { class: 'hint' }, ' ', t('code.lastGood')) : '',
+      typing.refusal && !failureOf(session.player)
+        ? el('span', { class: 'hint' }, ' ', t('code.lastGood'))
+        : '',
     ];
   }
 
