@@ -76,7 +76,7 @@ test('on a phone, an exercise offers only what it allows, says why not yet, and 
   await page.locator('#stage [data-node="2"]').tap();
   await named(card, 'Time out').tap();
   await expect(card).toContainText('allows only 1 action');
-  await named(card, 'Close').tap();
+  await named(card, 'Close the inspector').tap();
   await named(bar, 'Start again').tap();
   await expect(bar).toContainText(NOT_YET);
 

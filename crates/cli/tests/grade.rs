@@ -150,6 +150,7 @@ fn a_script_must_reach_the_goal_and_survive_the_hunt() {
                 "in/6.json",
                 json!({"algorithm": "script", "nodes": 1, "script": sound}).to_string().as_bytes(),
             ),
+            ("in/6b.js", script("if (node.disk.ran) boom(); node.disk.ran = true; node.broadcast({ type: 'Hi' }); if (node.id === 1) node.become('leader', { term: 1 });").as_bytes()),
             ("in/7.json", crashing(1).to_string().as_bytes()),
         ],
     );
@@ -160,6 +161,7 @@ fn a_script_must_reach_the_goal_and_survive_the_hunt() {
         (false, "have both won term 1"),
         (false, "ine 1"),
         (true, "in 40 trials"),
+        (false, "boom"),
         (false, "asks for a script"),
     ];
     let rows = rows(&root, &["exercise.json", "in"]);

@@ -179,10 +179,11 @@ export async function show({ session, views }) {
   );
   dialog.classList.add('maker');
   dialog.addEventListener('close', () => marker.close());
-  update();
 
   const solutionLength = () =>
     draft?.actions.filter((_, at) => !choices.set_up.includes(at)).length ?? 0;
+
+  update();
 
   async function update() {
     const turn = ++asked;

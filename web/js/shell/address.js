@@ -83,8 +83,9 @@ class Shelf {
 
   /** @param {string} fragment @param {Place} [place] @param {string} [id] */
   open(fragment, place, id, player = playerOf(fragment)) {
-    const isLesson = player.describe().captions.length > 0;
-    const play = player.linkedMoment() === undefined && !isLesson && !reducedMotion.matches;
+    const { captions, exercise } = player.describe();
+    const waits = captions.length > 0 || exercise !== null;
+    const play = player.linkedMoment() === undefined && !waits && !reducedMotion.matches;
     this.store();
     const undoable = this.id !== undefined;
     this.begin(id);

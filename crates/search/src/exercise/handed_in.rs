@@ -50,7 +50,7 @@ pub fn is_script(text: &str) -> bool {
     text.contains("export default") && !json::trimmed(text).starts_with('{')
 }
 
-/// The JSON of each scenario in a text: a file's, its links', or one that holds only a script. There is at least one.
+/// The JSON of each scenario in a text: a file's, or its links'. There is at least one.
 pub fn scenarios_in(text: &str) -> Result<Vec<Value>, Problem> {
     // Moodle writes a dash where nothing was handed in.
     if ["", "-"].contains(&json::trimmed(text)) {
@@ -72,9 +72,6 @@ pub fn scenarios_in(text: &str) -> Result<Vec<Value>, Problem> {
             }
             other => problem = other.err(),
         }
-    }
-    if is_script(text) {
-        return Ok(vec![json::object([("script", text.into())])]);
     }
     let mut scenarios = Vec::new();
     for found in Link::scenarios_in(&unwrapped(text)) {

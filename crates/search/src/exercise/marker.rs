@@ -4,7 +4,7 @@ use super::wording::{Wording, action_label};
 use super::{goal, handed_in, why};
 use crate::hunt::{Effort, Ending, Hunt, first_fault};
 use hustings_sim::action::TimedAction;
-use hustings_sim::engine::{Simulation, Stop};
+use hustings_sim::engine::{Limit, Simulation, Stop};
 use hustings_sim::input::{Problem, json};
 use hustings_sim::limits;
 use hustings_sim::scenario::{Exercise, Scenario};
@@ -79,7 +79,13 @@ impl Marker {
     /// Whether a text holds an attempt at this very exercise, sound or not.
     pub(super) fn is_attempted_in(&self, text: &str) -> bool {
         let is_attempt = |it: &Value| self.has_task_of(it) && self.is_changed_by(it);
-        handed_in::scenarios_in(text).is_ok_and(|all| all.iter().any(is_attempt))
+        self.scenarios_in(text).is_ok_and(|all| all.iter().any(is_attempt))
+    }
+
+    fn scenarios_in(&self, text: &str) -> Result<Vec<Value>, Problem> {
+        let may_be_script = self.set_up.asks_for_script() && text.len() <= limits::INPUT_BYTES;
+        let script = may_be_script.then(|| self.set_up.algorithm.model().recognise(text)).flatten();
+        script.map_or_else(|| handed_in::scenarios_in(text), |script| Ok(vec![script]))
     }
 
     fn has_task_of(&self, answer: &Value) -> bool {
@@ -92,7 +98,7 @@ impl Marker {
 
     fn try_to_mark(&self, text: &str, narrator: Narrator) -> Result<Mark, Problem> {
         // A message may quote the exercise's own link before the answer's.
-        let all = handed_in::scenarios_in(text)?;
+        let all = self.scenarios_in(text)?;
         let changes = all.iter().filter(|it| all.len() == 1 || self.is_changed_by(it));
         let answer = changes.min_by_key(|it| !self.has_task_of(it)).unwrap_or(&all[0]);
         let mut replay = self.answered(answer)?;
@@ -213,18 +219,15 @@ impl Marker {
         let trials = self.exercise.trials.unwrap_or(USUAL_TRIALS);
         let (mut hunt, mut limited) = (Hunt::new(run, run.seed)?, 0);
         for trial in 0..trials {
-            match hunt.run(trial) {
-                Ending::Clean => {}
-                Ending::Limited => limited += 1,
-                Ending::Violated => {
-                    *run = hunt.latest_scenario(trial);
-                    let explanation = breach(hunt.latest());
-                    return Ok(Err(phrase!(
-                        "marking.script_fails",
-                        trial = trial + 1,
-                        explanation
-                    )));
-                }
+            let ending = hunt.run(trial);
+            limited += u32::from(ending == Ending::Limited);
+            let explanation = match hunt.latest().run_state().limit {
+                Some(Limit::Failure(error)) => Some(narrator.say(error)),
+                _ => breach(hunt.latest()).filter(|_| ending == Ending::Violated),
+            };
+            if let Some(explanation) = explanation {
+                *run = hunt.latest_scenario(trial);
+                return Ok(Err(phrase!("marking.script_fails", trial = trial + 1, explanation)));
             }
         }
         Ok(match (Effort { trials, limited }).is_inconclusive() {
