@@ -171,8 +171,9 @@ function showFailure(session, run) {
   session.open(run, { moment: { at_ms: JSON.parse(run).until_ms } });
   const back = button('exercise.back', () => {
     const { script = exercise.script } = JSON.parse(session.source);
-    notice.remove();
     session.open(JSON.stringify({ ...exercise, script }), { extras });
   });
   const notice = notify(t('exercise.failedHere'), 'offer', back);
+  // An undo while mending the script opens the run again, and the way back must stay.
+  session.next('leave').then(() => notice.remove());
 }

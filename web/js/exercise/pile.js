@@ -221,6 +221,7 @@ function open(app, pile, first) {
       open(app, pile, []);
     });
     const notice = notify(t('exercise.pile.showing', { name }), 'offer', back);
+    app.session.next('open').then(() => notice.remove());
     back.focus();
   }
 

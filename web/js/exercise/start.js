@@ -21,7 +21,11 @@ export function start(app) {
     if (before !== after) throw new Error(t('exercise.locked'));
   });
 
-  const frame = () => byId('playground').classList.toggle('solving', isSolving());
+  function frame() {
+    const page = byId('playground').classList;
+    page.toggle('solving', isSolving());
+    page.toggle('needs-more', isSolving() && (session.allowsPartition || session.allows('heal')));
+  }
   session.on('scenario', frame);
   views.on('change', frame);
   frame();
