@@ -1044,7 +1044,7 @@ paused: boolean,
  */
 leader: NodeId | null, 
 /**
- * Its foremost timer's start and deadline, in milliseconds.
+ * Its foremost timer's start and deadline, in milliseconds. On a manual network it has neither.
  */
 timer: [number, number] | null, 
 /**

@@ -22,8 +22,8 @@ const [EASY_PITCH_PX, LOW_PX] = [30, 240];
 /** So high a row has room for cards to pass below its cells, and for votes below its label. */
 const ROOMY_PITCH_PX = 60;
 const LEAST_MARGIN_PX = 26;
-/** Room for a timer and one waiting message. */
-const LEAST_WAITING_PX = 78;
+/** Room for a timer and a waiting message's sender, and for that sender and one word. */
+const WAITING_PX = [72, 96];
 const LABEL_GAP_PX = 3;
 const MOST_MESHED = 7;
 const LABEL_PLACES = [0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8];
@@ -112,7 +112,7 @@ export class RowLayout {
     // On a phone a lone title moves aside, and leaves its line to the messages' labels.
     const isAside = this.edges.length === 1 && width < NARROW_PX;
     this.titleX = isAside ? SWITCH_PX + 2 : this.left;
-    this.isMeshed = count <= MOST_MESHED;
+    this.isMeshed = count <= MOST_MESHED && !needs.waits;
 
     const labelX = this.x + this.reach + (this.gap + this.labelWidth) / 2 + LABEL_GAP_PX - 1;
     const hasRoomForVotes = pitch >= ROOMY_PITCH_PX && this.namesInside && this.lines.length > 1;
@@ -138,7 +138,7 @@ export class RowLayout {
     const { width, pitch, titlePx } = this;
     // Cut links need room to be told apart.
     const [share, kept] = needs.hasCuts || needs.waits ? [0.27, 0.36] : [0.19, 0.45];
-    const least = needs.waits ? LEAST_WAITING_PX : LEAST_MARGIN_PX;
+    const least = needs.waits ? clamp(width / 4, WAITING_PX[0], WAITING_PX[1]) : LEAST_MARGIN_PX;
     const wide = clamp(
       width * share,
       Math.max(52, least),

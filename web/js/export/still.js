@@ -1,15 +1,16 @@
 // The stage with its heading and caption, as one 16:9 picture: a PNG, or a frame of a video.
 
 import { frameOf } from '../shell/engine.js';
-import { formatTime, t } from '../shell/i18n.js';
+import { t } from '../shell/i18n.js';
 import { font, readPalette } from '../stage/palette.js';
 import { sizeCanvas } from '../stage/sprites.js';
 import { Stage } from '../stage/stage.js';
+import { formatPlayhead } from '../stage/timeline.js';
 
 const [WIDTH, HEIGHT] = [1024, 576];
 const MARGIN = 20;
 const ROOM = WIDTH - 2 * MARGIN;
-const CLOCK_WIDTH = 100;
+const CLOCK_WIDTH = 140;
 const HEADING = { size: 15, leading: 21, padding: 10 };
 const CAPTION = { size: 19, leading: 25, padding: 13, leastLines: 2, mostLines: 7 };
 
@@ -93,7 +94,7 @@ export class Still {
     context.drawImage(stage.canvas, 0, this.#top, WIDTH, this.#bottom - this.#top);
     context.fillStyle = palette.line;
     context.fillRect(MARGIN, this.#bottom, ROOM, 1);
-    this.#paintHeading(frame.summary, playhead.time_ms);
+    this.#paintHeading(frame.summary, playhead);
 
     const lines = this.#wrapCaption(caption ?? frame.caption?.text ?? '', this.#captionLines);
     Object.assign(context, { fillStyle: palette.ink, textAlign: 'center' });
@@ -113,8 +114,8 @@ export class Still {
     return wrap(this.#context, text, ROOM - MARGIN, most);
   }
 
-  /** @param {string} summary @param {number} ms */
-  #paintHeading(summary, ms) {
+  /** @param {string} summary @param {import('../core').Playhead} playhead */
+  #paintHeading(summary, playhead) {
     const [context, palette] = [this.#context, this.#palette];
     const y = (/** @type {number} */ row) => HEADING.padding + (row + 0.5) * HEADING.leading;
     const room = ROOM - CLOCK_WIDTH;
@@ -129,6 +130,6 @@ export class Still {
     const parts = [this.#setup, summary, this.#omitted].filter(Boolean);
     context.fillText(parts.join(' · '), MARGIN, y(1), ROOM);
     context.textAlign = 'right';
-    context.fillText(formatTime(ms), WIDTH - MARGIN, y(0));
+    context.fillText(formatPlayhead(playhead), WIDTH - MARGIN, y(0));
   }
 }

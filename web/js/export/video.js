@@ -82,6 +82,8 @@ export async function record({ session, source, excerpt, signal, progress }) {
     await output.start();
 
     while (!player.approach({ at_ms: excerpt.from_ms })) await yieldToPage(signal);
+    // Several steps may stand at time 0.
+    if (player.playhead().steps && excerpt.from_ms === 0) player.seekStep(0);
     const film = shots(player, excerpt, session.speed);
     let clock = 0;
     let shot = film.next();

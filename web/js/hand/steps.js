@@ -9,7 +9,7 @@ import { t } from '../shell/i18n.js';
  */
 
 /** @param {Session} session @param {Record<string, unknown>} action */
-const ifAllowed = (session, action) => ((Object(session).allows?.(action) ?? true) ? action : null);
+const ifAllowed = (session, action) => (session.allows(action) ? action : null);
 
 /** The action that delivers a message, if that can be done now. @param {Session} session @param {Message} message */
 export const delivery = (session, { from, to, place, is_behind }) =>

@@ -24,10 +24,10 @@ export function listenForTaps({ session, stage, partitioner }, { take, inspect }
     return trafficOf(stage)?.tokenAt(stage.pointOf(event), target.dataset.node ? 0 : undefined);
   }
 
-  /** @param {import('./places.js').Token} token */
+  /** @param {import('./tokens.js').Token} token */
   const targetOf = ({ message, timer }) =>
     message ? { message: message.serial } : { node: Number(timer?.node) };
-  /** @param {import('./places.js').Token} token */
+  /** @param {import('./tokens.js').Token} token */
   const actionOf = ({ message, timer }) =>
     message ? delivery(session, message) : timer && expiry(session, timer);
 
@@ -46,7 +46,7 @@ export function listenForTaps({ session, stage, partitioner }, { take, inspect }
     else inspect(targetOf(token));
   }
 
-  /** @param {import('./places.js').Token} token */
+  /** @param {import('./tokens.js').Token} token */
   function titleOf({ message, timer }) {
     const names = session.player.names();
     if (message)

@@ -1,17 +1,18 @@
 // Messages that wait, in place of those that fly. They move only for a moment after a step: the one that was
 // delivered to its receiver, and then the new ones from their senders.
 
+import { t } from '../shell/i18n.js';
 import { along, between, heading, moved, trace } from '../stage/cluster/geometry.js';
-import { paintLoss } from '../stage/cluster/glyphs.js';
 import { Traffic } from '../stage/cluster/traffic.js';
 import { clamp, shape } from '../stage/shapes.js';
-import { colourOf, paintToken } from './glyphs.js';
-import { placeTokens } from './places.js';
+import { drawTrays, placeInRows } from './in-rows.js';
+import { placeOnLinks } from './on-links.js';
+import { colourOf, paintClock, paintToken } from './tokens.js';
 
 /**
  * @typedef {import('../stage/cluster/painter.js').Scene} Scene
  * @typedef {import('../stage/stage.js').Stage} Stage
- * @typedef {import('./places.js').Token} Token
+ * @typedef {import('./tokens.js').Token} Token
  */
 
 const ARRIVAL_MS = 220;
@@ -68,6 +69,11 @@ class WaitingTraffic extends Traffic {
     this.#events = events;
   }
 
+  /** The tokens that can be tapped. */
+  get choices() {
+    return this.tokens.filter(({ message, timer }) => message ?? timer);
+  }
+
   forget() {
     [this.tokens, this.#events] = [[], NaN];
   }
@@ -83,24 +89,27 @@ class WaitingTraffic extends Traffic {
   update(scene, _numbers, taken) {
     const { layout, surface } = scene;
     const before = this.tokens;
-    this.tokens = placeTokens(scene, this.#waiting, taken, layout === this.#layout ? before : []);
+    const { messages } = this.#waiting;
+    const timers = this.#waiting.timers.filter(({ is_shown }) => is_shown);
+    this.tokens =
+      'pitch' in layout
+        ? placeInRows(scene, Number(layout.pitch), messages, timers, taken)
+        : placeOnLinks(scene, messages, timers, taken, layout === this.#layout ? before : []);
     this.#layout = layout;
-    this.flights = this.#waiting.messages.map(
-      ({ serial, from, to, label, class: messageClass }) => {
-        const route = layout.route(from, to);
-        return {
-          serial,
-          from,
-          to,
-          route,
-          messageClass,
-          text: label,
-          departure: 0,
-          arrival: 0,
-          rest: 0,
-        };
-      },
-    );
+    this.flights = messages.map(({ serial, from, to, label, class: messageClass }) => {
+      const route = layout.route(from, to);
+      return {
+        serial,
+        from,
+        to,
+        route,
+        messageClass,
+        text: label,
+        departure: 0,
+        arrival: 0,
+        rest: 0,
+      };
+    });
     // An export has a clock of its own.
     if (!this.#hasStepped || surface.still || !this.#stage.canvas.isConnected) return;
     const waiting = new Set(this.flights.map(({ serial }) => serial));
@@ -112,7 +121,7 @@ class WaitingTraffic extends Traffic {
 
   /** @override @type {Traffic['draw']} */
   draw(context, scene) {
-    const { layout, cluster, surface, emphasis } = scene;
+    const { layout, cluster, emphasis } = scene;
     const { since = -Infinity, gone = [], fresh } = this.#motion ?? {};
     const elapsed = performance.now() - since;
     const left = (elapsed - (gone.length > 0 ? ARRIVAL_MS : 0)) / DEPARTURE_MS;
@@ -126,9 +135,8 @@ class WaitingTraffic extends Traffic {
       context.restore();
     };
 
+    if ('pitch' in layout) drawTrays(context, scene, this.tokens);
     for (const token of this.tokens) this.#drawTrail(context, scene, token, progressOf(token));
-    for (const { from, to } of cluster.losses)
-      paintAt(along(layout.route(from, to), 0.45), () => paintLoss(context, surface.palette, 12));
     const chosen = String(Object(emphasis.selected).message);
     for (const token of this.tokens) {
       const [{ message, box, share }, progress] = [token, progressOf(token)];
@@ -170,7 +178,7 @@ class WaitingTraffic extends Traffic {
   tokenAt({ x, y }, reach = REACH_PX) {
     const gapTo = (/** @type {Token} */ { box }) =>
       Math.max(Math.abs(x - box.x) - box.width / 2, Math.abs(y - box.y) - box.height / 2);
-    return this.tokens.filter((it) => gapTo(it) <= reach).sort((a, b) => gapTo(a) - gapTo(b))[0];
+    return this.choices.filter((it) => gapTo(it) <= reach).sort((a, b) => gapTo(a) - gapTo(b))[0];
   }
 
   /** @override @type {Traffic['hit']} */
@@ -185,6 +193,7 @@ export function addWaiting(given, stage) {
   const painter = /** @type {import('../stage/cluster/painter.js').ClusterPainter} */ (given);
   const traffic = new WaitingTraffic(given, stage);
   const [update, forget] = [painter.update.bind(painter), painter.forget.bind(painter)];
+  const legend = painter.legend.bind(painter);
   painter.traffic = traffic;
   painter.update = (frame, surface, emphasis, player) => {
     traffic.read(player, frame.events);
@@ -194,8 +203,16 @@ export function addWaiting(given, stage) {
     traffic.forget();
     forget();
   };
+  given.legend = () => {
+    /** @type {import('../stage/stage.js').LegendEntry} */
+    const clock = {
+      label: t('legend.timer'),
+      paint: (context, palette) => paintClock(context, palette, 8.5),
+    };
+    return traffic.tokens.some(({ timer }) => timer) ? [clock, ...legend()] : legend();
+  };
   given.waiting = () =>
-    traffic.tokens.map(({ box, message, timer }) => ({ ...message, ...timer, ...box }));
+    traffic.choices.map(({ box, message, timer }) => ({ ...message, ...timer, ...box }));
   traffics.set(stage, traffic);
   return given;
 }

@@ -244,7 +244,9 @@ impl Zab {
     fn resend_before_next_repeat(&self, ctx: &mut impl Effects<Self>) {
         let longest = self.config.last_resend;
         if self.election.resend_after.0 == longest {
-            ctx.set_timer(Timer::Resend, Span { lo: longest.div_ceil(2), hi: longest });
+            // Only a range that starts after the longest run has ended is too wide to draw from.
+            let lo = longest.div_ceil(2);
+            ctx.set_timer(Timer::Resend, Span { lo, hi: longest.min(lo + Micros::from(u32::MAX)) });
         }
     }
 

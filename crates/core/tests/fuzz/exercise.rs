@@ -98,6 +98,10 @@ fn look(playback: &mut Playback, dice: &mut Dice, narrator: Narrator) {
     assert!(frame.numbers.iter().all(|number| !number.is_nan()));
     playback.report(narrator);
     frames::timeline(playback, narrator);
+    if let Some(steps) = playback.steps() {
+        frames::timeline_of_steps(playback, steps.total, narrator);
+        playback.waiting(None, narrator);
+    }
     let first = dice.pick(&[None, Some(0), Some(3), Some(u32::MAX)]);
     let columns = dice.count(0, 60);
     let window = Window { first, columns, is_narrow: columns < 20, ..Window::widest(128) };

@@ -44,9 +44,17 @@ pub fn scenario(dice: &mut Dice) -> Value {
     let size = if dice.one_in(5) { dice.count(1, most) } else { 1 + dice.below(7) as u32 } as usize;
     // Faults meet each other only if they come close together.
     let stretch = dice.pick(&[1, 50, 1000, 1000, 4000]);
+    let is_manual = algorithm.has_network() && dice.one_in(5);
     let timed = |dice: &mut Dice| {
         let at = if dice.one_in(12) { dice.range() } else { dice.below(stretch).into() };
-        json!({ "at_ms": at, "do": action(dice, algorithm, size) })
+        let action = match dice.below(6) {
+            0 if is_manual => json!({ "expire": id(dice, size) }),
+            1..=3 if is_manual => {
+                json!({ "deliver": { "from": id(dice, size), "to": id(dice, size) } })
+            }
+            _ => action(dice, algorithm, size),
+        };
+        json!({ "at_ms": at, "do": action })
     };
     let most_actions = dice.pick(&[0, 5, 30, 120]);
     let mut scenario = json!({
@@ -64,6 +72,7 @@ pub fn scenario(dice: &mut Dice) -> Value {
         scenario["workload"] = workload(dice, size);
     } else {
         scenario["network"] = dice.perhaps(2, network);
+        scenario["network"]["manual"] = is_manual.then_some(true).into();
         scenario["progress_ms"] = dice.perhaps(4, Dice::time);
         if dice.one_in(3) {
             add_regions(dice, &mut scenario, size, stretch);
@@ -173,7 +182,13 @@ pub fn action(dice: &mut Dice, algorithm: &Algorithm, size: usize) -> Value {
             groups.into()
         }
         "write" => json!({ "node": first, "value": dice.text() }),
-        "drop" | "duplicate" => json!({ "from": first, "to": second, "place": dice.count(1, 2) }),
+        "expire" if dice.one_in(2) => {
+            let timer = dice.pick(&["election", "Heartbeat", "retry", "sticky", "expiry", ""]);
+            json!({ "node": first, "timer": timer })
+        }
+        "deliver" | "drop" | "duplicate" => {
+            json!({ "from": first, "to": second, "place": dice.count(1, 2) })
+        }
         "delay" => json!({ "from": first, "to": second, "by_ms": dice.time() }),
         "network" => network(dice),
         "timer" => json!({ "node": first, "in_ms": dice.time() }),

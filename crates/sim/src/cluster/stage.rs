@@ -168,6 +168,7 @@ impl World {
                 .timers
                 .running(id)
                 .next()
+                .filter(|_| !self.is_manual())
                 .map(|(.., timer)| (to_ms(timer.set_at), to_ms(timer.deadline))),
             votes: members.votes(id).len() as u32,
             oddities: self.oddities(id, narrator),
@@ -185,7 +186,7 @@ impl World {
             cuts: groups.iter().flat_map(|&group| self.cuts.within(group)).collect(),
             groups: groups.iter().map(|group| group.iter().collect()).collect(),
             regions: self.region_views(&groups, narrator),
-            pings: self.pings(narrator),
+            pings: if self.is_manual() { Vec::new() } else { self.pings(narrator) },
             own_links: self.own_links(narrator),
             labels: self.list_messages(members, in_flight, numbers, narrator),
             in_flight: in_flight as u32,

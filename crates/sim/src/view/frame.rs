@@ -116,7 +116,7 @@ views! {
         pub paused: bool,
         /// Whom it follows.
         pub leader: Option<NodeId>,
-        /// Its foremost timer's start and deadline, in milliseconds.
+        /// Its foremost timer's start and deadline, in milliseconds. On a manual network it has neither.
         pub timer: Option<(f64, f64)>,
         /// How many votes it holds.
         pub votes: u32,

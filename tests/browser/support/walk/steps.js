@@ -30,6 +30,7 @@ const SCENARIOS = [
     ],
   },
   { algorithm: 'work-stealing', workers: 3 },
+  { algorithm: 'zab', nodes: 3, network: { manual: true } },
 ];
 
 const actionsOf = ({ link }) => envelopeOf(link).scenario.actions ?? [];
@@ -60,7 +61,17 @@ async function actOnMessage(walker) {
 
 async function takeSuggestion(walker) {
   const before = walker.seen;
-  return (await walker.use('#try')) && checkAction(walker, before);
+  return (await walker.use('#try', { name: /^(?!Next step)/ })) && checkAction(walker, before);
+}
+
+async function switchNetwork(walker) {
+  await walker.use('#more[aria-expanded=false]');
+  return walker.use('.manual-switch');
+}
+
+async function stepByHand(walker) {
+  const before = walker.seen;
+  return (await walker.use('#waiting :is(.step:not(.held), .drop)')) && checkAction(walker, before);
 }
 
 async function resize(walker) {
@@ -79,8 +90,11 @@ async function partition(walker) {
 
 async function checkAction(walker, before) {
   const after = walker.seen;
-  const { at_ms, after_events } = envelopeOf(before.link);
+  const { scenario, after_events, ...place } = envelopeOf(before.link);
   const isCompare = after.view === 'compare';
+  // A step by hand has the next millisecond to itself.
+  const isManual = scenario.network?.manual && !isCompare;
+  const at_ms = isManual ? actionsOf(after).at(-1).at_ms : place.at_ms;
   const taken = actionsOf(after).findLast((action) => action.at_ms === at_ms);
   expect(taken, `${LANDS}: at its time`).toBeDefined();
   if ('after_events' in taken) same(taken.after_events, after_events, `${LANDS}: at its place`);
@@ -98,6 +112,11 @@ async function checkAction(walker, before) {
     same(shared(walker.seen), shared(before), `${LANDS}: Undo shows that state again`);
     await walker.press(/^Redo$/);
     same(shared(walker.seen), shared(after), `${LANDS}: Redo shows its result again`);
+  } else if (isManual) {
+    expect([place.at_ms, Math.floor(place.at_ms) + 1], `${LANDS}: as the next step`).toContain(
+      at_ms,
+    );
+    expect(after.state.words.join(), `${LANDS}: it applies`).not.toMatch(/skipped/i);
   } else if (luck < 0.6 && !isCompare && after.events - before.events <= MOST_STEPS_BACK) {
     for (let steps = 0; walker.seen.events > before.events + 1 && steps < MOST_STEPS_BACK; steps++)
       await walker.press(/^Previous event$/);
@@ -267,6 +286,8 @@ export const STEPS = {
     [25, actOnMessage],
     [20, takeSuggestion],
     [10, resize],
+    [4, switchNetwork],
+    [200, stepByHand],
     [12, use('#open-panel')],
     [3, press(/^Close the panel$/)],
     [10, press(/^Close the inspector$/)],
