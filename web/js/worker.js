@@ -1,6 +1,7 @@
 // A worker of the pool: one wasm instance, and the jobs that it can do.
 
 import init, * as wasm from '../hustings_worker.js';
+import { readAnswers } from './exercise/jobs.js';
 import { exportFile } from './export/jobs.js';
 import { exploreOn, startExploring } from './hunt/jobs.js';
 import { openEngine } from './script/quickjs.js';
@@ -23,6 +24,11 @@ const jobs = {
   usualBounds: wasm.usualBounds,
   startExploring,
   exploreOn,
+  exerciseTerms: wasm.exerciseTerms,
+  draftExercise: wasm.draftExercise,
+  readAnswers,
+  markAnswer: wasm.markAnswer,
+  marksCsv: wasm.marksCsv,
   planAdvice: wasm.planAdvice,
   measureAdvice: wasm.measureAdvice,
   answerAdvice: wasm.answerAdvice,
