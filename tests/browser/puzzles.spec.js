@@ -1,4 +1,4 @@
-// Puzzles as a visitor meets them. crates/core/tests/puzzles.rs solves every one.
+// Puzzles as a visitor meets them. crates/core/tests/suite/puzzles.rs solves every one.
 
 import { expect, open, PHONE, test } from './support/fixtures.js';
 import { openView } from './support/frame.js';

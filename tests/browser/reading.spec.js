@@ -1,4 +1,4 @@
-// The guide and the manual. crates/core/tests/guide.rs holds the guide's claims to the engine.
+// The guide and the manual. crates/core/tests/suite/guide.rs holds the guide's claims to the engine.
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';

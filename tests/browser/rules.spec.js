@@ -1,4 +1,4 @@
-// The cards of rules. crates/core/tests/rules.rs holds their lines to the models.
+// The cards of rules. crates/core/tests/suite/rules.rs holds their lines to the models.
 
 import { expect, open, PHONE, test } from './support/fixtures.js';
 import { algorithmsOf, openTab, switchLanguage } from './support/frame.js';

@@ -1,4 +1,4 @@
-// Generated from the Rust core by crates/core/tests/typescript.rs. Do not edit.
+// Generated from the Rust core by crates/core/tests/suite/typescript.rs. Do not edit.
 
 /**
  * One question.

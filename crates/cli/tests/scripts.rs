@@ -1,6 +1,7 @@
 //! Scripts as people write them, and as they get them wrong.
 
-#[path = "../../core/tests/support/mod.rs"]
+#[path = "../../core/tests/suite/support/mod.rs"]
+#[allow(dead_code)] // These tests use a part of it.
 mod support;
 
 use hustings_core::hunt::Hunt;

@@ -1,6 +1,6 @@
 //! Every rule's shortest counterexample, with and without pruning.
 
-#[path = "../tests/shortest/mod.rs"]
+#[path = "../tests/suite/shortest/mod.rs"]
 #[expect(dead_code, reason = "the tests use the rest")]
 mod shortest;
 

@@ -3,7 +3,7 @@
 //!
 //! Arguments narrow it down: `bugs`, `course` or `clean`.
 
-#[path = "../tests/starters/versions.rs"]
+#[path = "../tests/suite/starters/versions.rs"]
 mod versions;
 
 use hustings_core::hunt::{Ending, Hunt};

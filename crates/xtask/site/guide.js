@@ -1,5 +1,5 @@
 // Builds the revision guide from web/guide/, as one page for each language.
-// crates/core/tests/guide.rs holds its numbers and its runs to the engine.
+// crates/core/tests/suite/guide.rs holds its numbers and its runs to the engine.
 
 import { readdir, readFile } from 'node:fs/promises';
 import { marked } from 'marked';
