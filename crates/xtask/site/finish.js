@@ -9,6 +9,7 @@ import { buildGuide } from './guide.js';
 import { indexLessons } from './lessons.js';
 import { mergeLocales } from './locales.js';
 import { buildManual } from './manual.js';
+import { recordOpening } from './opening.js';
 import { buildScriptEngine } from './scripts.js';
 import { buildStandalone } from './standalone.js';
 import { finishWasm, MODULES } from './wasm.js';
@@ -72,6 +73,7 @@ const [firstScripts] = await Promise.all([
 await indexLessons('web/lessons', join(site, 'lessons'));
 await indexCards(join(site, 'rules'));
 await addPreloads(site, firstScripts);
+await recordOpening(site);
 await buildStandalone(site, release);
 // The glue is now part of the bundle.
 const glue = MODULES.flatMap((module) => [`${module.package}.js`, `${module.package}.d.ts`]);

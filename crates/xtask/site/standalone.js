@@ -7,7 +7,6 @@ import { extname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { classicScript } from './bundle.js';
 import { filesIn } from './files.js';
-import { recordOpening } from './opening.js';
 import { FIRST, LOGS, wasmName } from './wasm.js';
 
 const FOLDERS = /^(css|locales|lessons|rules|scripts?)\//;
@@ -32,7 +31,6 @@ function inertBlock(site, path, release) {
 
 /** @param {string} site @param {boolean} release */
 export async function buildStandalone(site, release) {
-  await recordOpening(site);
   const sheets = ['main', 'standalone'].map((name) => join(site, `css/${name}.css`));
   const style = sheets.map((path) => readFileSync(path, 'utf8')).join('');
   // esbuild escapes `</script`. After `<!--`, a parser might look past the block's end.

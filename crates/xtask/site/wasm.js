@@ -21,9 +21,10 @@ export const PAGE = {
 };
 /** @type {Module} */
 export const FIRST = { ...PAGE, package: 'hustings-first', library: 'hustings_first' };
+// wasm-opt would make these two no faster, and no first visit waits for them.
 /** @type {Module} */
-export const WORKER = { package: 'hustings-worker', library: 'hustings_worker', flags: ['-O2'] };
-/** Few visitors load it, so it is spared wasm-opt, the slowest step of a build. @type {Module} */
+export const WORKER = { package: 'hustings-worker', library: 'hustings_worker', flags: [] };
+/** @type {Module} */
 export const LOGS = { package: 'hustings-logs-wasm', library: 'hustings_logs_wasm', flags: [] };
 
 export const MODULES = [FIRST, PAGE, WORKER, LOGS];

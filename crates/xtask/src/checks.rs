@@ -1,5 +1,7 @@
 //! `cargo xtask test`: every check, in stages that can also run alone.
 
+use std::sync::OnceLock;
+use std::thread;
 use std::time::Instant;
 
 use crate::browser;
@@ -8,43 +10,60 @@ use crate::site::{self, Profile};
 use crate::steps::{all, choose};
 use crate::tools::{self, WASM_TARGET, npm_program};
 
-type Stage = (&'static str, fn(&mut Builds) -> Result);
+type Stage = (&'static str, fn(&Site) -> Result);
 
 const STAGES: &[Stage] =
-    &[("lint", lint), ("rust", rust), ("wasm", wasm), ("browser", page), ("size", size)];
+    &[("rust", rust), ("lint", lint), ("wasm", wasm), ("browser", page), ("size", size)];
+
+const QUICK_STAGES: &[Stage] = &[("rust", quick_rust), ("lint", lint_sources), ("browser", smoke)];
+
+/// The Rust tests that generate their own cases, or hunt and search at length.
+const SLOW_TESTS: &[&str] = &["properties::", "fuzz::"];
 
 /// The same selection for building and testing, so that Cargo compiles it once.
 const EVERYTHING: &str = "--locked --workspace --all-features";
 
-/// What the stages of one run share.
-struct Builds {
-    site_profile: Profile,
-    has_site: bool,
-    has_command: bool,
+/// The site in `dist/`, which the stages of one run share.
+struct Site {
+    profile: Profile,
+    outcome: OnceLock<std::result::Result<(), String>>,
 }
 
-impl Builds {
-    fn site(&mut self) -> Result {
-        if !self.has_site {
-            site::build(self.site_profile)?;
-            self.has_site = true;
-        }
-        Ok(())
+impl Site {
+    /// Builds it, the first time.
+    fn built(&self) -> Result {
+        let build = || site::build(self.profile).map_err(|error| error.to_string());
+        Ok(self.outcome.get_or_init(build).clone()?)
     }
 }
 
-/// Runs the named stages, or all. A failed stage does not hide the later ones' results.
+/// Runs the named stages, or all.
 pub fn run(names: &[&str]) -> Result {
     let stages = choose(STAGES.to_vec(), names, |stage| stage.0)?;
     let needs_release = stages.iter().any(|(name, _)| ["browser", "size"].contains(name));
-    let site_profile = if needs_release { Profile::Release } else { Profile::Dev };
-    let mut builds = Builds { site_profile, has_site: false, has_command: false };
+    run_stages(&stages, if needs_release { Profile::Release } else { Profile::Dev })
+}
 
+/// The checks that catch most slips soonest.
+pub fn run_quick() -> Result {
+    run_stages(QUICK_STAGES, Profile::Dev)
+}
+
+/// A failed stage does not hide the later ones' results.
+fn run_stages(stages: &[Stage], profile: Profile) -> Result {
+    let site = Site { profile, outcome: OnceLock::new() };
     let mut outcomes = Vec::new();
-    for (name, stage) in stages {
+    for &(name, stage) in stages {
         say(&format!("Checking: {name}"));
         let start = Instant::now();
-        outcomes.push((name, stage(&mut builds), start.elapsed().as_secs()));
+        let outcome = thread::scope(|scope| {
+            // Linking the wasm and running Rust's tests each leave cores idle, which the other can use.
+            if name == "rust" && stages.iter().any(|(name, _)| *name == "browser") {
+                scope.spawn(|| site.built());
+            }
+            stage(&site)
+        });
+        outcomes.push((name, outcome, start.elapsed().as_secs()));
     }
 
     say("Summary");
@@ -60,26 +79,37 @@ pub fn run(names: &[&str]) -> Result {
     }
 }
 
-fn lint(builds: &mut Builds) -> Result {
+fn lint(site: &Site) -> Result {
+    all([lint_sources(site), lint_rust()].into_iter())
+}
+
+/// The linters that compile no Rust.
+fn lint_sources(site: &Site) -> Result {
     tools::rust_linters()?;
     // The build writes the wasm's type declarations, which tsc reads.
-    builds.site()?;
-    let clippy = |selection: &str| {
-        command(&format!("cargo clippy {selection} --all-targets -- --deny warnings"))
-    };
-    let mut documentation = command(&format!("cargo doc {EVERYTHING} --no-deps"));
-    documentation.env("RUSTDOCFLAGS", "--deny warnings");
+    site.built()?;
     let linters = [
         command("cargo fmt --all --check"),
         command("rustfmt --edition 2024 --check benches/raft-rs/src/main.rs"),
         command("rustfmt --edition 2024 --check benches/stateright/src/main.rs"),
         command("cargo fmt --manifest-path examples/raft-rs/Cargo.toml --check"),
         command("cargo fmt --manifest-path crates/xtask/bindgen/Cargo.toml --check"),
-        documentation,
         npm_program("@biomejs/biome/bin/biome check --error-on-warnings"),
         npm_program("typescript/bin/tsc --project tsconfig.json"),
         npm_program("typescript/bin/tsc --project crates/xtask/site/tsconfig.json"),
         npm_program("typescript/bin/tsc --project crates/script/src/prelude/tsconfig.json"),
+    ];
+    all(linters.into_iter().map(|mut linter| linter.run()))
+}
+
+fn lint_rust() -> Result {
+    let clippy = |selection: &str| {
+        command(&format!("cargo clippy {selection} --all-targets -- --deny warnings"))
+    };
+    let mut documentation = command(&format!("cargo doc {EVERYTHING} --no-deps"));
+    documentation.env("RUSTDOCFLAGS", "--deny warnings");
+    let linters = [
+        documentation,
         clippy(EVERYTHING),
         clippy(&format!(
             "--locked -p hustings-wasm -p hustings-first -p hustings-worker -p hustings-logs-wasm --target {WASM_TARGET}"
@@ -88,13 +118,22 @@ fn lint(builds: &mut Builds) -> Result {
     all(linters.into_iter().map(|mut linter| linter.run()))
 }
 
-fn rust(builds: &mut Builds) -> Result {
-    command(&format!("cargo build {EVERYTHING} --bins --tests")).run()?;
-    builds.has_command = true;
+fn build_programs() -> Result {
+    command(&format!("cargo build {EVERYTHING} --bins --tests")).run()
+}
+
+fn rust(_: &Site) -> Result {
+    build_programs()?;
     command(&format!("cargo test {EVERYTHING} --no-fail-fast")).run()
 }
 
-fn wasm(_: &mut Builds) -> Result {
+fn quick_rust(_: &Site) -> Result {
+    build_programs()?;
+    let skips = SLOW_TESTS.iter().flat_map(|name| ["--skip", name]);
+    command(&format!("cargo test {EVERYTHING} --quiet --lib --test suite --")).args(skips).run()
+}
+
+fn wasm(_: &Site) -> Result {
     tools::npm_packages()?;
     tools::wasm_target()?;
     let driver = browser::web_driver()?;
@@ -107,21 +146,23 @@ fn wasm(_: &mut Builds) -> Result {
         .run()
 }
 
-fn page(builds: &mut Builds) -> Result {
+fn page(site: &Site) -> Result {
     // The page's runs are compared with the native command's.
-    if !builds.has_command {
-        command("cargo build --locked --package hustings").run()?;
-    }
+    build_programs()?;
     browser::firefox()?;
-    playwright(builds, "page")
+    playwright(site, "--project page")
 }
 
-fn size(builds: &mut Builds) -> Result {
-    playwright(builds, "size")
+fn smoke(site: &Site) -> Result {
+    playwright(site, "--project page browser/page.spec.js")
 }
 
-fn playwright(builds: &mut Builds, project: &str) -> Result {
-    builds.site()?;
+fn size(site: &Site) -> Result {
+    playwright(site, "--project size")
+}
+
+fn playwright(site: &Site, selection: &str) -> Result {
+    site.built()?;
     browser::chromium()?;
-    npm_program(&format!("@playwright/test/cli.js test --forbid-only --project {project}")).run()
+    npm_program(&format!("@playwright/test/cli.js test --forbid-only {selection}")).run()
 }

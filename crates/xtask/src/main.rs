@@ -18,7 +18,8 @@ Usage: cargo xtask COMMAND
 
   serve [--dev] [--port N]   Serve the page on 127.0.0.1:8080, and rebuild it on each change
   build [--dev]              Leave the static site in dist/
-  test [STAGE...]            Run the checks: lint, rust, wasm, browser, size (all by default)
+  test [STAGE...]            Run the checks: rust, lint, wasm, browser, size (all by default)
+  test quick                 Run the checks that catch most slips, for the edit loop
   bench [NAME...]            Print the figures (all by default)
 
 --dev builds quickly, without optimising or minifying. Missing tools are fetched.";
@@ -48,6 +49,7 @@ fn dispatch(arguments: &[&str]) -> Result {
         }
         ["build"] => site::build(Profile::Release),
         ["build", "--dev"] => site::build(Profile::Dev),
+        ["test", "quick"] => checks::run_quick(),
         ["test", stages @ ..] => checks::run(stages),
         ["bench", names @ ..] => bench::run(names),
         _ => Err(format!("`{}` is not a command\n\n{USAGE}", arguments.join(" ")).into()),

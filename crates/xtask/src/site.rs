@@ -3,8 +3,8 @@
 use std::process::Command;
 use std::{env, thread};
 
-use crate::shell::{Result, Run, say};
-use crate::tools;
+use crate::shell::{Result, Run, command, say};
+use crate::tools::{self, WASM_TARGET};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Profile {
@@ -13,23 +13,40 @@ pub enum Profile {
 }
 
 pub fn build(profile: Profile) -> Result {
-    let mut trunk = trunk("build", profile)?;
-    say("Building the site in dist/");
-    trunk.run()
+    with_workers_built(profile, || {
+        let mut trunk = trunk("build", profile)?;
+        say("Building the site in dist/");
+        trunk.run()
+    })
 }
 
 pub fn serve(profile: Profile, port: Option<u16>) -> Result {
-    let mut trunk = trunk("serve", profile)?;
-    say("Building the page, then serving it until Ctrl-C");
-    trunk.args(port.map(|port| format!("--port={port}"))).run()
+    with_workers_built(profile, || {
+        let mut trunk = trunk("serve", profile)?;
+        say("Building the page, then serving it until Ctrl-C");
+        trunk.args(port.map(|port| format!("--port={port}"))).run()
+    })
+}
+
+/// Trunk would link the two slowest wasm files one after the other, on one core. This links them side
+/// by side, and Trunk finds them done. Trunk reports any error, so the result here is not needed.
+fn with_workers_built(profile: Profile, run_trunk: impl FnOnce() -> Result) -> Result {
+    tools::wasm_target()?;
+    let mut cargo = command("cargo build --release -p hustings-worker -p hustings-logs-wasm");
+    cargo.args(["--target", WASM_TARGET]).env("CARGO_ENCODED_RUSTFLAGS", flags_that_hide_paths());
+    thread::scope(|scope| {
+        if profile == Profile::Release {
+            scope.spawn(|| cargo.read());
+        }
+        run_trunk()
+    })
 }
 
 fn trunk(subcommand: &str, profile: Profile) -> Result<Command> {
     // One of these compiles while the others download.
     let (bindgen, trunk) = thread::scope(|scope| {
         let bindgen = scope.spawn(tools::wasm_bindgen);
-        let trunk = tools::npm_packages().and_then(|()| tools::wasm_target());
-        let trunk = trunk.and_then(|()| tools::trunk());
+        let trunk = tools::npm_packages().and_then(|()| tools::trunk());
         (bindgen.join().expect("finding a tool does not panic"), trunk)
     });
     let mut trunk = Command::new(trunk?);
