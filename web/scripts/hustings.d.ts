@@ -5,7 +5,7 @@
 //   /** @type {Algorithm} */
 //   export default { … };
 
-/** Plain data, as in JSON: no functions, sets, maps or cycles. */
+/** Objects, arrays, Maps, Sets, strings and numbers: anything but functions and cycles. */
 export type Data = Record<string, any>;
 
 /** What nodes send each other. Its `type` is its kind on the stage and in reports. */
@@ -15,6 +15,8 @@ export interface Message extends Data {
 
 /** A client's write, to be handed to `node.reply`. It can be kept in `state` or in a message. */
 export type Request = number;
+
+export type Role = 'leader' | 'follower' | 'candidate' | 'pre-candidate' | 'looking' | 'observer' | 'learner';
 
 /** All that a handler can reach. */
 export interface Node {
@@ -36,7 +38,7 @@ export interface Node {
   clearTimer(name: string): void;
   /** Says what this node believes. The checks then look for two leaders. */
   become(
-    role: 'leader' | 'candidate' | 'follower',
+    role: Role,
     belief?: { term?: number; leader?: number | null },
   ): void;
   /** Says that the value at this index of the log, counted from 1, is final. */
@@ -60,5 +62,5 @@ export interface Algorithm {
   /** Runs when the `timeout` action makes the node suspect its leader. */
   onSuspect?(node: Node): void;
   /** Runs when a client asks the node to write a value. */
-  onWrite?(node: Node, value: unknown, request: Request): void;
+  onWrite?(node: Node, value: string, request: Request): void;
 }

@@ -118,7 +118,11 @@ fn a_mistake_stops_the_run_with_its_cause_and_line() {
         ("", "try { for (;;) {} } catch (error) {} finally { return }", 3, "too many steps"),
         ("", "const all = []; for (;;) all.push(new Array(1e5).fill(0))", 3, "out of memory"),
         ("", "let text = 'x'; for (;;) text += text", 3, "out of memory"),
+        ("", "let n = 0;\nwhile (n < 10) { node.state.n = n }", 4, "too many steps"),
         ("", recursion, 3, "too deep"),
+        ("", "node.setTimer('a', 150, 300)", 3, "too many, 300"),
+        ("", "node.broadcast(2, { type: 'A' })", 3, "node.broadcast(message)"),
+        ("", "node.become('leader', { epoch: 1 })", 3, "not {epoch: 1}"),
         ("", "/(a+)+$/.test('a'.repeat(60) + 'b')", 3, "too many steps"),
         ("", "new Array(4e9).sort()", 3, "too many steps"),
         ("", "const big = new Array(1e5).fill(0); for (;;) [...big]", 3, "too many steps"),
@@ -183,6 +187,28 @@ fn a_mistake_stops_the_run_with_its_cause_and_line() {
     ] {
         let limit = report(&of(script))["limit"].to_string();
         assert!(limit.contains(words), "{script}: {limit}");
+    }
+}
+
+#[test]
+fn a_counter_that_is_hidden_from_the_host_is_still_not_shared() {
+    let make = "const make = (n) => () => n++;";
+    for (top, count) in [
+        (r"let \u0061 = 0;", r"\u0061++"),
+        ("const Math = { a: make }, next = Math.a(0);", "next()"),
+        ("const o = { Math: { a: make } }, next = o.Math.a(0);", "next()"),
+        ("const next = false ? () => 1 : make(0);", "next()"),
+        ("let next; const f = () => 1\n++[next = make(0)][0]", "next()"),
+        ("let next; `${{ ['to' + 'String']() { next = make(0); return '' } }}`;", "next()"),
+        ("function f() {} /'/; const next = make(0); // '", "next()"),
+        ("const all = [0, 1, 2].values();", "all.next().value"),
+        ("const all = new Map([[1, { n: 0 }]]);", "all.get(1).n++"),
+        ("const f = () => ({}).valueOf;", "(Reflect.set(f(), 'n', (f().n ?? 0) + 1), f().n)"),
+    ] {
+        // Nodes that counted together would commit different values.
+        let report =
+            report(&starting(&format!("{make} {top}"), &format!("node.commit(1, {count})")));
+        assert_eq!((&report["limit"], violated(&report)), (&Value::Null, vec![]), "{top}");
     }
 }
 

@@ -53,6 +53,15 @@ impl Call {
         NodeSet::first(self.size.into()).without(self.id)
     }
 
+    /// The most memory that keeping it holds on to.
+    pub fn bytes(&self) -> usize {
+        let input = match &self.input {
+            Input::Message(_, text) | Input::Timer(text) | Input::Write(text, _) => text.len(),
+            Input::Start | Input::Suspicion => 0,
+        };
+        size_of::<Call>() + self.disk.len() + self.state.len() + input
+    }
+
     /// A JSON list: the handler, whether any data has tags, whether to trace lines, the ID, the peers, the seed of
     /// `Math.random`, the disk, the state, and then the handler's own arguments.
     pub fn request(&self, chance: u32, is_traced: bool) -> String {

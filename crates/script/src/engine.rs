@@ -63,6 +63,7 @@ mod linked {
         include_str!("prelude/math.js"),
         include_str!("prelude/module.js"),
         include_str!("prelude/node.js"),
+        include_str!("prelude/reuse.js"),
         include_str!("prelude/scope.js"),
         include_str!("prelude/serve.js"),
         include_str!("prelude/tokens.js"),

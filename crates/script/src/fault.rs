@@ -6,7 +6,7 @@ use serde_json::Value;
 use std::cell::RefCell;
 
 /// The faults that the prelude finds. It names each by the last part of its key.
-const KEYS: [&str; 33] = [
+const KEYS: [&str; 34] = [
     "script.fault.async",
     "script.fault.clock",
     "script.fault.cycle",
@@ -14,6 +14,7 @@ const KEYS: [&str; 33] = [
     "script.fault.effects",
     "script.fault.exception",
     "script.fault.exports",
+    "script.fault.extra",
     "script.fault.fixed",
     "script.fault.frozen",
     "script.fault.import",

@@ -27,7 +27,6 @@ const ITEMS_FOR_ONE: usize = 64;
 
 /// The transitions are forgotten once they take about this many bytes.
 const CACHE_BYTES: usize = 48 << 20;
-const BYTES_OF_A_TRANSITION: usize = 400;
 /// How many scripts a thread keeps ready.
 const MOST_PROGRAMS: usize = 3;
 
@@ -60,6 +59,26 @@ pub struct Program {
 struct Answer {
     text: String,
     ticks: u32,
+}
+
+/// A call that ended with an error that even the prelude could not catch.
+struct Abort {
+    fault: Fault,
+    has_drawn: bool,
+}
+
+impl Abort {
+    fn of(engine: &mut dyn Engine, error: &str) -> Abort {
+        let aftermath = engine.call("[\"aftermath\"]", 1).text.unwrap_or_default();
+        let (has_drawn, loop_line) = aftermath.split_once('\t').unwrap_or_default();
+        let mut fault = Fault::of_abort(error);
+        fault.line = loop_line.parse().ok().filter(|_| is_interruption(error)).or(fault.line);
+        Abort { fault, has_drawn: has_drawn != "0" }
+    }
+}
+
+fn is_interruption(error: &str) -> bool {
+    error.contains("interrupted")
 }
 
 impl Program {
@@ -98,7 +117,8 @@ impl Program {
         }
         let mut engine = engine::open().map_err(Fault::of_missing_engine)?;
         let request = Value::from(vec!["load", &source::tidy(&self.source)]).to_string();
-        let text = engine.call(&request, MOST_TICKS).text.map_err(|it| Fault::of_abort(&it))?;
+        let text = engine.call(&request, MOST_TICKS).text;
+        let text = text.map_err(|error| Abort::of(&mut *engine, &error).fault)?;
         let result = text.lines().nth(1).unwrap_or_default();
         let exports = result.strip_prefix('=').ok_or_else(|| Fault::read(&result[1..]))?;
         self.engine.replace(Some(engine));
@@ -122,8 +142,7 @@ impl Program {
             if *bytes > CACHE_BYTES {
                 (*known, *bytes) = Default::default();
             }
-            // Its work counts its text, so this is never too little.
-            *bytes += BYTES_OF_A_TRANSITION + transition.work * BYTES_FOR_ONE;
+            *bytes += call.bytes() + transition.bytes();
             known.insert(call.clone(), Rc::clone(&transition));
         } else if transition.fault.is_some() && !is_passing {
             self.failure.replace(Some((call.clone(), chance, Rc::clone(&transition))));
@@ -144,9 +163,7 @@ impl Program {
         let request = call.request(chance, is_traced);
         let Answer { text, ticks } = match self.ask(&request) {
             Ok(answer) => answer,
-            // It may have drawn, and another draw may not end so.
-            Err(fault) => {
-                let has_drawn = self.source.contains("random");
+            Err(Abort { fault, has_drawn }) => {
                 return Transition { fault: Some(fault), has_drawn, ..transition };
             }
         };
@@ -161,7 +178,7 @@ impl Program {
             (_, fault) => transition.fault = Some(Fault::read(fault)),
         }
         lines.for_each(|line| _ = transition.read_effect(line));
-        let bytes = call.disk.len() + call.state.len() + text.len();
+        let bytes = request.len() + text.len();
         let sends = transition.effects.iter().filter(|it| matches!(it, Effect::Broadcast(_)));
         transition.has_drawn = has_drawn == "1";
         transition.work = WORK_OF_A_CALL
@@ -173,14 +190,15 @@ impl Program {
     }
 
     /// Asks the engine, in such a way that the answer does not depend on what it was asked before.
-    fn ask(&self, request: &str) -> Result<Answer, Fault> {
+    fn ask(&self, request: &str) -> Result<Answer, Abort> {
         let is_used = self.engine.borrow().is_some();
         if !is_used {
-            self.load()?;
+            self.load().map_err(|fault| Abort { fault, has_drawn: true })?;
         }
         let mut engine = self.engine.take().expect("loading leaves an engine");
         let mut reply = engine.call(request, FREE_TICKS - 1);
-        if reply.ticks >= FREE_TICKS {
+        // A short call is interrupted only if the machine slept in the middle of it.
+        if reply.ticks >= FREE_TICKS || reply.text.as_ref().is_err_and(|it| is_interruption(it)) {
             // QuickJS's count of steps runs on from call to call. Just after an interruption, it is known.
             engine.call("[\"spin\"]", 0);
             reply = engine.call(request, MOST_TICKS);
@@ -191,11 +209,43 @@ impl Program {
                 Ok(Answer { text, ticks: reply.ticks.saturating_sub(FREE_TICKS) })
             }
             // The garbage of earlier calls may be what filled the memory.
-            Err(error) if is_used && !error.contains("interrupted") => {
+            Err(error) if is_used && !is_interruption(&error) => {
                 drop(engine);
                 self.ask(request)
             }
-            Err(error) => Err(Fault::of_abort(&error)),
+            Err(error) => Err(Abort::of(&mut *engine, &error)),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::call::Input;
+    use crate::data::Text;
+    use hustings_protocol::NodeId;
+
+    fn call(input: Input) -> Call {
+        Call { id: NodeId(1), size: 2, disk: Text::new("{}"), state: Text::new("{}"), input }
+    }
+
+    #[test]
+    fn large_messages_do_not_pile_up_in_the_cache() {
+        const BYTES: usize = 250_000;
+        let program = Program::of("export default { onStart() {} }");
+        for number in 0..2 * CACHE_BYTES / BYTES {
+            let message = Text::new(&format!("[{number}, \"{}\"]", "x".repeat(BYTES)));
+            program.transition(&call(Input::Message(NodeId(2), message)), 0);
+            assert!(program.cache.borrow().0.len() <= CACHE_BYTES / BYTES + 1);
+        }
+    }
+
+    #[test]
+    fn an_endless_loop_that_chance_chose_is_not_remembered_for_other_chances() {
+        let source = "export default { onStart() { if (Math['ran' + 'dom']() < 0.5) for (;;); } }";
+        let program = Program::of(source);
+        let fails = |chance: &u32| program.transition(&call(Input::Start), *chance).fault.is_some();
+        let first = (0..20).find(fails).expect("half of them loop");
+        assert!(!(first..20).all(|it| fails(&it)));
     }
 }

@@ -17,6 +17,9 @@ const ROLES: [Role; 7] = [
     Role::Learner,
 ];
 
+/// Besides its text: its place in the list, and what it points to.
+const BYTES_OF_AN_EFFECT: usize = 150;
+
 /// A message's contents.
 #[derive(Debug)]
 pub struct Body {
@@ -98,6 +101,19 @@ impl Transition {
             self.lines.push(number.parse().ok());
         }
         Some(())
+    }
+
+    /// About the most memory that keeping it holds on to.
+    pub fn bytes(&self) -> usize {
+        let held = |effect: &Effect| match effect {
+            Effect::Send(_, body) | Effect::Broadcast(body) => body.kind.len() + body.text.len(),
+            Effect::SetTimer(name, _) | Effect::ClearTimer(name) => name.len(),
+            Effect::Commit(_, entry) => entry.text.len() + 8 * entry.words.capacity(),
+            Effect::Say(text) | Effect::Log(text) => text.len(),
+            Effect::Become { .. } | Effect::Reply(_) => 0,
+        };
+        let effects: usize = self.effects.iter().map(|it| BYTES_OF_AN_EFFECT + held(it)).sum();
+        size_of::<Transition>() + self.disk.len() + self.state.len() + effects
     }
 
     /// The line of an effect, if the call was traced.

@@ -29,7 +29,9 @@ function fillMargin({ layout, surface, cluster }, pitch, node, timer, messages, 
   const used = timer ? lines : Math.min(lines, messages.length);
   // In a low row, the node's votes stand before it.
   const edge = seat.x - layout.reach + 1;
-  const votes = taken.find(({ x, y, width }) => y === seat.y && x < edge && x + width / 2 > edge - 4);
+  const votes = taken.find(
+    ({ x, y, width }) => y === seat.y && x < edge && x + width / 2 > edge - 4,
+  );
   /** Where each line is free up to. */
   const ends = Array(lines).fill(votes ? votes.x - votes.width / 2 + 2 : edge);
   /** @param {number} line @param {number} width */
@@ -83,7 +85,8 @@ export function placeInRows(scene, pitch, messages, timers, taken) {
       pitch,
       id,
       timer,
-      messages.filter(({ to }) => to === id), taken,
+      messages.filter(({ to }) => to === id),
+      taken,
     );
   });
 }

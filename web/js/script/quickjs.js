@@ -52,7 +52,8 @@ export function openEngine({ module, prelude }, memory, stack) {
     return text;
   }
 
-  const serve = withText('prelude', (name) =>
+  // A script can read this name in an error's stack, so it is the one that rquickjs gives.
+  const serve = withText('eval_script', (name) =>
     withText(prelude, (code, length) => c.qjs_eval(code, length, name, 0)),
   );
 

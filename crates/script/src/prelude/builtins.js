@@ -44,13 +44,18 @@ function charge(count) {
  */
 const MOST_MS = 2000;
 const { now } = Date;
-let [laps, deadline] = [0, 0];
+/** A longer gap is more likely a machine that slept. */
+const LONGEST_GAP_MS = 500;
+let [laps, lapLine, lapTime, spentMs] = [0, 0, 0, 0];
 
-/** Loops call this. The call also tells QuickJS which line it is on, should it be interrupted. */
-function lap() {
+/** Loops call this in each round. @param {number} line */
+function lap(line) {
+  lapLine = line;
   if (++laps % 32 !== 0) return true;
-  if (laps === 32) deadline = now() + MOST_MS;
-  return now() < deadline || refuse('steps');
+  const time = now();
+  spentMs = laps === 32 ? 0 : spentMs + Math.min(time - lapTime, LONGEST_GAP_MS);
+  lapTime = time;
+  return spentMs < MOST_MS || refuse('steps');
 }
 
 /** @param {any} value */
@@ -120,7 +125,7 @@ function forbid(owner, key, fault, name) {
 
 /** Lets an object have a property of its own by this name, though its prototype's is frozen. @param {any} owner @param {string} key */
 function keepOverridable(owner, key) {
-  const value = owner[key];
+  const value = freeze(owner[key]);
   defineProperty(owner, key, {
     get: () => value,
     set(own) {
@@ -157,8 +162,9 @@ function harden(value, seen, prepare) {
 /** @param {Record<string, unknown>} additions New globals. */
 function lockDown(additions) {
   const world = /** @type {any} */ (globalThis);
-  const functions = [() => {}, function* () {}].map(getPrototypeOf);
-  const { Iterator } = world;
+  const kinds = [() => {}, function* () {}, async () => {}, async function* () {}];
+  const functions = kinds.map(getPrototypeOf);
+  const { Iterator, InternalError, Promise: Pending } = world;
   const iterators = [[], '', new Map(), new Set()].map((it) => it[Symbol.iterator]());
   const helpers = [Iterator.from([]).map(Number), Iterator.from({ next() {} }), ''.matchAll(/x/g)];
   for (const name of Object.getOwnPropertyNames(world))
@@ -179,13 +185,13 @@ function lockDown(additions) {
       delete world.RegExp[key];
   forbid(Iterator.prototype, 'drop', 'unavailable', 'drop');
   forbid(Array, 'fromAsync', 'async', 'Array.fromAsync');
+  meterBuiltIns();
   for (const key of ['name', 'message', 'toString']) keepOverridable(Error.prototype, key);
   for (const key of ['constructor', 'toString', 'valueOf']) keepOverridable(Object.prototype, key);
-  meterBuiltIns();
   replaceMath();
   Object.assign(world, additions);
   const seen = new Set();
-  const hidden = [...iterators, ...helpers].map(getPrototypeOf);
+  const hidden = [...[...iterators, ...helpers].map(getPrototypeOf), InternalError, Pending];
   for (const root of [world, ...functions, ...hidden]) harden(root, seen, () => true);
   for (const object of seen) builtIns.add(object);
 }

@@ -26,8 +26,12 @@ function limitOf(error) {
   return /string (length|too long)/.test(error.message) ? 'memory' : null;
 }
 
+/** Making its stack trace is slow, and takes no steps. */
+const ITEMS_FOR_AN_ERROR = 400;
+
 /** Each `catch` of the script calls this first, so that it can hide no fault or limit. @param {unknown} error */
 function screen(error) {
+  charge(ITEMS_FOR_AN_ERROR);
   const kind = limitOf(error);
   if (kind) fault ??= { kind, ...placeOf(error) };
   if (fault) throw error;

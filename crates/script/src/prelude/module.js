@@ -86,12 +86,13 @@ function rewriteCatch(token) {
 function rewriteLoop(token) {
   const head = tokens[token.index + 1];
   if (head?.text !== '(' || !head.partner) return [];
-  if (token.text === 'while') return near(head, 1) === ')' ? [] : [following(head, '$lap(),')];
+  const call = `$lap(${placeOfToken(token).line})`;
+  if (token.text === 'while') return near(head, 1) === ')' ? [] : [following(head, `${call},`)];
   const parts = tokens.slice(head.index, head.partner.index);
   const [first, second] = parts.filter((it) => it.text === ';' && it.parent === head);
-  if (second) return [following(first, second.index === first.index + 1 ? '$lap()' : '$lap(),')];
+  if (second) return [following(first, second.index === first.index + 1 ? call : `${call},`)];
   const body = tokens[head.partner.index + 1];
-  return body?.text === '{' ? [following(body, '$lap();')] : [];
+  return body?.text === '{' ? [following(body, `${call};`)] : [];
 }
 
 /** Shows `watch` the variables that a function's result may go on using. @param {Token} token @returns {Edit[]} */
@@ -109,47 +110,6 @@ function rewriteReturn(token) {
 
 /** The code of an object that has a function to read each variable. @param {string[]} names */
 const readers = (names) => `{${names.map((name) => `["${name}"]: () => ${name}`)}}`;
-
-/** Whether the top level only declares things. If so, no function can have variables hidden from `watch`. */
-function onlyDeclares() {
-  for (let index = 0; index < tokens.length; index++) {
-    const token = tokens[index];
-    const [before, after] = [near(token, -1), token.partner ? near(token.partner, 1) : ''];
-    if (token.text === '{' && (before === ')' || before === '=>'))
-      index = token.partner?.index ?? index;
-    else if (token.text === '=>' && near(token, 1) !== '{') index = endOfArrow(token);
-    else if (token.text === '(') {
-      const isFunction = [-1, -2, -3].some((places) => near(token, places) === 'function');
-      const hasParameters =
-        after === '=>' || (after === '{' && (isFunction || token.parent?.text === '{'));
-      const isHarmless = /^(Math\.\w+|Object\.freeze)$/.test(
-        near(token, -3) + near(token, -2) + before,
-      );
-      const isCall = endsValue(tokens, index - 1) || before === '.';
-      if (isCall && !hasParameters && !isHarmless) return false;
-    } else if (token.text === '{' && !token.parent) {
-      const isClass = before === 'class' || near(token, -2) === 'class';
-      if (!isClass && !/^(=|default|export|const)$/.test(before)) return false;
-    } else if (token.text === '`' || token.text === '${') {
-      if (!token.partner && endsValue(tokens, index - 1)) return false;
-    } else if (RUNS_CODE.test(token.text)) return false;
-  }
-  return true;
-}
-
-const RUNS_CODE =
-  /^(new|if|for|while|do|switch|try|extends|static|get|set|Symbol|["']?(toString|valueOf)["']?)$/;
-
-/** The index of the last token of an arrow function that has no braces. @param {Token} arrow */
-function endOfArrow(arrow) {
-  let last = arrow.index;
-  for (let next = tokens[last + 1]; next && next.parent === arrow.parent; next = tokens[last + 1]) {
-    if (next.text === ',' || next.text === ';') break;
-    if (next.opensLine && next.isWord && endsValue(tokens, last)) break;
-    last = Math.max(next.index, next.partner?.index ?? 0);
-  }
-  return last;
-}
 
 /** @param {string} source @param {Edit[]} edits */
 function edited(source, edits) {
@@ -194,7 +154,7 @@ function declaredIn(code) {
  */
 function compile(source) {
   [sourceLines, tokens] = [source.split('\n'), tokenise(source)];
-  const [exported, isSimple] = [new Map(), onlyDeclares()];
+  const [exported, isSimple] = [new Map(), onlyDeclares(source)];
   /** @type {Edit[]} */
   const edits = [];
   for (const token of tokens) {
@@ -214,6 +174,6 @@ function compile(source) {
   const result = `[{${exports}}, ${readers(topLevelNames)}]`;
   return {
     run: evaluate(`'use strict'; () => {\n${code}\n;return ${result}}`),
-    onlyDeclares: isSimple,
+    onlyDeclares: isSimple && !topLevelNames.some((name) => name === 'Math' || name === 'Object'),
   };
 }

@@ -52,7 +52,7 @@ function nameText(name, method) {
 
 /** @param {any} message @param {string} method */
 function messageText(message, method) {
-  if (message === undefined) wrong('wrong_message', method, message);
+  if (message == null) wrong('wrong_message', method, message);
   return `${nameText(message?.type ?? 'Message', '“type”')}\t${encoded(message, 'message')}`;
 }
 
@@ -68,16 +68,19 @@ function speak(letter, parts) {
 
 /** None uses `this`, so a script may take them off the node. */
 const METHODS = {
-  /** @param {unknown} to @param {unknown} message */
-  send(to, message) {
+  /** @param {unknown} to @param {unknown} message @param {unknown} extra */
+  send(to, message, extra) {
+    if (extra !== undefined) wrong('extra', 'send(to, message)', extra);
     emit('s', `${nodeId(to, 'send')}\t${messageText(message, 'send')}`);
   },
-  /** @param {unknown} message */
-  broadcast(message) {
+  /** @param {unknown} message @param {unknown} extra */
+  broadcast(message, extra) {
+    if (extra !== undefined) wrong('extra', 'broadcast(message)', extra);
     emit('b', messageText(message, 'broadcast'));
   },
-  /** @param {unknown} name @param {unknown} ms */
-  setTimer(name, ms) {
+  /** @param {unknown} name @param {unknown} ms @param {unknown} extra */
+  setTimer(name, ms, extra) {
+    if (extra !== undefined) wrong('extra', 'setTimer(name, [150, 300])', extra);
     const isRange = isArray(ms) && ms.length === 2;
     const least = isRange ? ms[0] : ms;
     const most = isRange ? ms[1] : ms;
@@ -97,6 +100,9 @@ const METHODS = {
     if (belief !== undefined && (typeof belief !== 'object' || isArray(belief)))
       wrong('wrong_belief', 'become', belief);
     const { term, leader } = belief ?? {};
+    // Under another key, such as `epoch`, a term would go unchecked.
+    if (belief && !('term' in belief || 'leader' in belief) && keys(belief).length > 0)
+      wrong('wrong_belief', 'become', belief);
     const number =
       term == null
         ? ''

@@ -17,6 +17,8 @@ function start() {
 /** @param {string} text */
 function serve(text) {
   const request = parse(text);
+  // QuickJS places an interruption at the statement before a loop, so the loop's own line is better.
+  if (request[0] === 'aftermath') return `${hasDrawn ? 1 : 0}\t${laps > 1000 ? lapLine : ''}`;
   fault = null;
   effects = '';
   hasDrawn = false;

@@ -33,10 +33,19 @@ const isName = (token) => token?.isWord === true && !KEYWORDS.has(token.text);
 function endsValue(tokens, index) {
   const token = tokens[index];
   if (!token) return false;
-  if (token.text === ')')
-    return !/^(if|while|for)$/.test(tokens[(token.partner?.index ?? 0) - 1]?.text);
+  if (token.text === ')') {
+    const before = tokens[(token.partner?.index ?? 0) - 1];
+    return !(before?.isWord && /^(if|while|for)$/.test(before.text));
+  }
   if (token.isWord) return isName(token) || /^(this|null|true|false)$/.test(token.text);
   return /^([\]}`]|\+\+|--|[\p{ID_Continue}$"'].*|[./].*\w)$/su.test(token.text);
+}
+
+/** Whether only a whole parser could be sure how to read a token. @param {Token} token @param {number} index @param {Token[]} tokens */
+function isDoubtful({ text, opensLine }, index, tokens) {
+  const before = tokens[index - 1]?.text ?? '';
+  if (text === '/') return opensLine || /^(\}|\+\+|--|of)$/.test(before);
+  return text[0] === '/' ? !/^[(,=]$/.test(before) : text === '\\';
 }
 
 /** @param {string} source */
