@@ -1,4 +1,6 @@
-//! `stateright-bench hustings|stateright SCENARIO BOUNDS THREADS` searches once, and prints what that took.
+//! `stateright-bench CHECKER SCENARIO BOUNDS THREADS` searches once, and prints what that took.
+//!
+//! The checkers are `hustings`, `hustings-pruned`, `stateright` and `stateright-depth-first`.
 
 mod adapter;
 
@@ -14,10 +16,9 @@ use stateright::{Checker, Model};
 use std::error::Error;
 use std::time::Instant;
 
-fn hustings(scenario: &Scenario, bounds: Bounds, threads: usize) -> Result<u64, Box<dyn Error>> {
+fn hustings(mut search: Search, threads: usize) -> Result<u64, Box<dyn Error>> {
     rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
     let spread = |jobs: Vec<Job>| jobs.into_par_iter().for_each(|job| job());
-    let mut search = Search::new(scenario, standard(scenario)?, bounds)?;
     loop {
         match search.advance(&spread, &|| None)? {
             None => {}
@@ -27,26 +28,41 @@ fn hustings(scenario: &Scenario, bounds: Bounds, threads: usize) -> Result<u64, 
     }
 }
 
-fn stateright<P: adapter::Node>(model: Adapter<P>, threads: usize) -> u64 {
-    let checker = model.checker().threads(threads).spawn_bfs().join();
-    assert!(checker.discoveries().is_empty(), "a promise broke");
-    checker.unique_state_count() as u64
+fn stateright<P: adapter::Node>(model: Adapter<P>, threads: usize, is_depth_first: bool) -> u64 {
+    fn count<M: Model>(checker: impl Checker<M>) -> u64 {
+        assert!(checker.discoveries().is_empty(), "a promise broke");
+        checker.unique_state_count() as u64
+    }
+    let checker = model.checker().threads(threads);
+    if is_depth_first {
+        count(checker.spawn_dfs().join())
+    } else {
+        count(checker.spawn_bfs().join())
+    }
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments = Vec::from_iter(std::env::args().skip(1));
     let [checker, scenario, bounds, threads] = &arguments[..] else {
-        return Err("usage: stateright-bench hustings|stateright SCENARIO BOUNDS THREADS".into());
+        return Err("usage: stateright-bench CHECKER SCENARIO BOUNDS THREADS".into());
     };
     let (scenario, bounds) = (Scenario::parse(scenario)?, Bounds::read(&json::parse(bounds)?)?);
     let (setup, threads, start) = (scenario.setup(), threads.parse()?, Instant::now());
+    let is_depth_first = checker == "stateright-depth-first";
     let states = match (checker.as_str(), scenario.algorithm.name) {
-        ("hustings", _) => hustings(&scenario, bounds, threads)?,
-        (_, "raft") => stateright(Adapter::new(&scenario, bounds, raft::nodes(&setup)), threads),
-        (_, "paxos") => {
-            stateright(Adapter::new(&scenario, bounds, paxos::single::nodes(&setup)), threads)
+        ("hustings" | "hustings-pruned", _) => {
+            let search = Search::new(&scenario, standard(&scenario)?, bounds)?;
+            hustings(search.pruning(checker == "hustings-pruned"), threads)?
         }
-        (_, other) => return Err(format!("the adapter does not take {other}").into()),
+        ("stateright" | "stateright-depth-first", "raft") => {
+            let model = Adapter::new(&scenario, bounds, raft::nodes(&setup));
+            stateright(model, threads, is_depth_first)
+        }
+        ("stateright" | "stateright-depth-first", "paxos") => {
+            let model = Adapter::new(&scenario, bounds, paxos::single::nodes(&setup));
+            stateright(model, threads, is_depth_first)
+        }
+        (_, algorithm) => return Err(format!("no checker {checker} takes {algorithm}").into()),
     };
     let (seconds, usage) = (start.elapsed().as_secs_f64(), getrusage(UsageWho::RUSAGE_SELF)?);
     let processor = (usage.user_time() + usage.system_time()).num_milliseconds() as f64 / 1e3;

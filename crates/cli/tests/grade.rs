@@ -122,7 +122,7 @@ fn students_text_stays_text() {
 #[test]
 fn a_script_must_reach_the_goal_and_survive_the_hunt() {
     let exercise = json!({
-        "algorithm": "script", "nodes": 3, "until_ms": 1000,
+        "algorithm": "script", "script": "export default { onStart() {} };", "nodes": 3, "until_ms": 1000,
         "exercise": {"task": "Elect.", "goal": {"leaders": {"some": {}, "max": 1, "min": 1}}, "trials": 40},
     });
     let sound = include_str!("../../../web/scripts/raft-election.js");

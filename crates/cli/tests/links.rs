@@ -20,13 +20,13 @@ fn is_current(entry: &Value) -> bool {
     entry["show"]["revision"] == algorithm.revision()
 }
 
-/// What the command prints for an entry's link. One of an earlier revision draws one line, and no other does.
+/// What the command prints for an entry's link. One of an earlier revision draws a line that says so.
 fn hustings(arguments: &[&str], entry: &Value) -> String {
     let mut command = Command::new(env!("CARGO_BIN_EXE_hustings"));
     let output = command.args(arguments).arg(entry["link"].as_str().unwrap()).output().unwrap();
     let said = String::from_utf8(output.stderr).unwrap();
-    let corrections: Vec<bool> =
-        said.lines().map(|line| line.contains("Corrected since")).collect();
+    let lines = said.lines().filter(|line| !line.contains("could reach this starting state"));
+    let corrections: Vec<bool> = lines.map(|line| line.contains("Corrected since")).collect();
     assert_eq!(
         corrections,
         vec![true; usize::from(!is_current(entry))],

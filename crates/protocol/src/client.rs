@@ -2,7 +2,9 @@
 
 use crate::node::NodeId;
 use crate::phrase::Arg;
-use crate::setting::MOST_INITIAL_ENTRIES;
+
+/// The most entries in a log that a node starts with.
+pub const MOST_INITIAL_ENTRIES: usize = 10_000;
 
 /// A client's request, by its place among the scenario's actions, or a value that was written before the run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -27,7 +27,7 @@ mod weight;
 
 pub use ballot::{Ballot, Command, Proposal};
 pub use board::{Board, Cell, CellKind, Progress, Row, Window};
-pub use client::{Answer, Request, RequestId};
+pub use client::{Answer, MOST_INITIAL_ENTRIES, Request, RequestId};
 pub use configuration::Configuration;
 pub use log::{Log, Observer, Snapshot};
 pub use node::{Members, NodeId, NodeSet};
@@ -37,9 +37,7 @@ pub use operation::Operation;
 pub use phrase::{Arg, Duration, Fields, Phrase};
 pub use protocol::{Display, Effects, MessageClass, Protocol, Usage};
 pub use quorum::Quorum;
-pub use setting::{
-    Kind, MOST_INITIAL_ENTRIES, MOST_INITIAL_NUMBER, Setting, Settings, StatedProposal,
-};
+pub use setting::{Kind, MOST_INITIAL_NUMBER, Setting, Settings, StatedProposal};
 pub use setup::{InitialSpec, MAJORITY, OptionSpec, Rule, Setup};
 pub use spec::{AlgorithmSpec, Preset, Refusal, Transport};
 pub use unhashed::Unhashed;

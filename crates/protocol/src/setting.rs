@@ -4,8 +4,6 @@ use crate::ballot::Ballot;
 use crate::node::{NodeId, NodeSet};
 use crate::time::{LONGEST, Micros, Span};
 
-/// The most entries in a log that a node starts with.
-pub const MOST_INITIAL_ENTRIES: usize = 10_000;
 /// The highest term, epoch or priority that a node starts with, which leaves a run room to count on.
 pub const MOST_INITIAL_NUMBER: u32 = 1_000_000_000;
 

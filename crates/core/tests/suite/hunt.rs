@@ -105,7 +105,7 @@ fn the_verdict_blames_an_impossible_start_only_if_no_rule_is_off() {
             Some(&find(&scenario(&raft), 1)),
             Narrator::english(),
         );
-        assert_eq!(report["verdict"].as_str().unwrap().contains("“initial”"), is_blamed);
+        assert_eq!(report["verdict"].as_str().unwrap().contains("No rule is off"), is_blamed);
     }
 }
 
@@ -128,7 +128,7 @@ fn a_finding_does_not_depend_on_the_trials_run_before() {
 }
 
 #[test]
-fn trials_use_every_action_that_a_cluster_takes_but_wipe_only_when_asked() {
+fn trials_use_every_action_that_a_running_network_takes_but_wipe_only_when_asked() {
     let raft = scenario(&json!({ "algorithm": "raft" }));
     let name = |action: Value| match action {
         Value::Object(entries) => entries.keys().next().unwrap().clone(),
@@ -138,7 +138,9 @@ fn trials_use_every_action_that_a_cluster_takes_but_wipe_only_when_asked() {
         let mut hunt = Hunt::new(&raft, 1).unwrap().with_wipes(wipes);
         let actions = (0..500).flat_map(|trial| hunt.scenario(trial).actions);
         let used: BTreeSet<String> = actions.map(|timed| name(timed.action.to_json())).collect();
-        let allowed = raft.algorithm.actions().into_iter().filter(|&it| wipes || it != "wipe");
+        let is_by_hand = |name| ["deliver", "expire"].contains(&name);
+        let allowed = raft.algorithm.actions().into_iter().filter(|&it| !is_by_hand(it));
+        let allowed = allowed.filter(|&it| wipes || it != "wipe");
         assert_eq!(used, allowed.map(str::to_owned).collect());
     }
 }

@@ -72,3 +72,111 @@ fn each_is_in_every_language_starts_from_a_sound_state_and_is_no_easier_than_the
         assert!(difficulty >= std::mem::replace(&mut last, difficulty), "{name}");
     }
 }
+
+#[test]
+#[ignore]
+fn temp_shortest() {
+    use hustings_core::playback::Playback;
+    let only = std::env::var("PUZZLE").unwrap_or_default();
+    let cap: usize = std::env::var("CAP").map_or(20000, |it| it.parse().unwrap());
+    for (name, puzzle) in puzzles() {
+        if !name.contains(&only) {
+            continue;
+        }
+        let base = support::scenario(&puzzle["scenario"]);
+        if !base.manual {
+            continue;
+        }
+        let marker = Marker::new(&base).unwrap();
+        let allow = base.allowed_actions();
+        let goal = &puzzle["scenario"]["exercise"]["goal"];
+        let budget = puzzle["scenario"]["exercise"]["most_actions"].as_u64().unwrap() as usize;
+        let _ = Playback::new(base.clone());
+        let mut seen = std::collections::HashSet::new();
+        let mut layer: Vec<Vec<Value>> = vec![vec![]];
+        let mut shown = 0;
+        'all: for depth in 0..=budget {
+            let mut next = vec![];
+            for path in &layer {
+                let acts: Vec<Value> = path
+                    .iter()
+                    .enumerate()
+                    .map(|(i, a)| json!({"at_ms": i + 1, "do": a}))
+                    .collect();
+                let mut all = puzzle["scenario"]["actions"].as_array().cloned().unwrap_or_default();
+                all.extend(acts);
+                let run = marker.set_up().patched(&json!({"actions": all})).unwrap();
+                let mut sim = run.start();
+                sim.run(hustings_core::engine::Stop::at(run.end()), None);
+                let report = sim.report(Narrator::english());
+                let waiting = sim.waiting(None, Narrator::english());
+                let mut ms: Vec<String> = waiting
+                    .messages
+                    .iter()
+                    .map(|m| format!("{:?}{:?}{}", m.from, m.to, m.label))
+                    .collect();
+                ms.sort();
+                let ts: Vec<String> =
+                    waiting.timers.iter().map(|t| format!("{:?}{}", t.node, t.name)).collect();
+                if !seen.insert(format!(
+                    "{}{ms:?}{ts:?}{}{}",
+                    report["nodes"],
+                    report["messages"],
+                    report["violations"].as_array().unwrap().len()
+                )) {
+                    continue;
+                }
+                if hustings_core::exercise::difference(goal, &report, "").is_none() {
+                    println!(
+                        "{name} {depth}/{budget}: {}\n   {}",
+                        Value::from(path.clone())
+                            .to_string()
+                            .replace(['"', '{', '}'], "")
+                            .replace("deliver:from:", "")
+                            .replace(",to:", ">")
+                            .replace(",place:1", ""),
+                        report["nodes"].to_string().replace('"', "")
+                    );
+                    shown += 1;
+                    if shown >= 3 {
+                        break 'all;
+                    }
+                    continue;
+                }
+                if seen.len() > cap {
+                    println!("{name}: none below {depth}");
+                    break 'all;
+                }
+                let mut moves = vec![];
+                for m in &waiting.messages {
+                    if !m.is_behind {
+                        moves.push(
+                            json!({"deliver": {"from": m.from, "to": m.to, "place": m.place}}),
+                        );
+                    }
+                }
+                if allow.contains(&"expire") {
+                    for t in &waiting.timers {
+                        moves.push(json!({"expire": {"node": t.node, "timer": t.name}}));
+                    }
+                }
+                for n in 1..=base.size {
+                    for verb in ["crash", "restart"] {
+                        if allow.contains(&verb) {
+                            moves.push(json!({verb: n}));
+                        }
+                    }
+                    if allow.contains(&"write") {
+                        moves.push(json!({"write": {"node": n, "value": "x"}}));
+                    }
+                }
+                for m in moves {
+                    let mut p = path.clone();
+                    p.push(m);
+                    next.push(p);
+                }
+            }
+            layer = next;
+        }
+    }
+}

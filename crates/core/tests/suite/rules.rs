@@ -20,6 +20,11 @@ fn card(algorithm: &Algorithm) -> Value {
     serde_json::from_str(&text.unwrap_or_else(|_| panic!("{path} is missing"))).unwrap()
 }
 
+/// A script's rules are its code.
+fn with_cards() -> impl Iterator<Item = Algorithm> {
+    registry().iter().filter(|it| it.name != "script")
+}
+
 fn items(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().into_iter().flatten()
 }
@@ -66,7 +71,7 @@ fn placeholders(text: &str) -> BTreeSet<&str> {
 #[test]
 fn every_note_has_a_line_or_is_listed_as_no_rule() {
     let known: BTreeSet<_> = english_keys().map(name_on_card).collect();
-    for algorithm in registry().iter() {
+    for algorithm in with_cards() {
         let (card, name) = (card(&algorithm), algorithm.name);
         let on_lines: BTreeSet<_> = lines(&card).flat_map(|[_, it]| names(&it["notes"])).collect();
         let others: BTreeSet<_> = names(&card["not_rules"]).collect();
@@ -83,7 +88,7 @@ fn every_note_has_a_line_or_is_listed_as_no_rule() {
 
 #[test]
 fn every_breakable_rule_has_exactly_one_line_which_always_shows() {
-    for algorithm in registry().iter() {
+    for algorithm in with_cards() {
         let card = card(&algorithm);
         let mut switches = Vec::new();
         for [section, line] in lines(&card).filter(|[_, line]| line["rule"].is_string()) {
@@ -100,7 +105,7 @@ fn every_breakable_rule_has_exactly_one_line_which_always_shows() {
 
 #[test]
 fn every_text_is_in_every_language_and_names_only_real_settings() {
-    for algorithm in registry().iter() {
+    for algorithm in with_cards() {
         let (card, settings) = (card(&algorithm), settings(&example(&algorithm)));
         for part in lines(&card).flatten().chain([&card["source"]]) {
             let english = placeholders(part["en"].as_str().unwrap());
@@ -172,7 +177,7 @@ fn check_run(scenario: &Scenario, card: &Value) {
 
 #[test]
 fn with_all_rules_on_each_note_has_a_line_that_shows_and_no_step_is_marked() {
-    for algorithm in registry().iter() {
+    for algorithm in with_cards() {
         let card = card(&algorithm);
         variants(&algorithm).iter().flat_map(with_trials).for_each(|it| check_run(&it, &card));
     }
@@ -187,7 +192,7 @@ fn digest(scenario: &Scenario, events: u32) -> String {
 
 #[test]
 fn every_rules_story_runs_forwards_and_marks_where_the_rule_would_have_decided_otherwise() {
-    for algorithm in registry().iter() {
+    for algorithm in with_cards() {
         let (card, sound) = (card(&algorithm), Scenario::new(&algorithm));
         for rule in algorithm.rules.iter().filter(|rule| !rule.only_saves_time) {
             let mut hunt = Hunt::new(&sound.patched(&sound.flip(rule)).unwrap(), 1).unwrap();

@@ -217,7 +217,7 @@ fn cores_catalogues_match_its_source() {
 
 #[test]
 fn the_pages_catalogues_match_its_source() {
-    let paths = ["web/js", "web/index.html", "crates/xtask/site"];
+    let paths = ["web/js", "web/index.html", "web/scripts/course.json", "crates/xtask/site"];
     let sources: Vec<_> = paths.iter().flat_map(|path| texts(&root().join(path))).collect();
     assert_sound(&Usage::of(&sources), "web/locales");
 }

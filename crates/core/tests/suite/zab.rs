@@ -581,15 +581,10 @@ fn the_sound_protocol_survives_a_slow_disk_a_short_window_and_observers() {
 }
 
 #[test]
-fn impossible_settings_are_refused_by_name() {
-    let cases = [
-        ("options", json!({"observers": [1, 2]}), "options.observers"),
-        ("initial", json!({"1": {"epoch": 1, "log": [2]}}), "initial.1.epoch"),
-    ];
-    for (key, value, path) in cases {
-        let problem = registry().read(&with(&staged(2, &[]), key, value)).unwrap_err();
-        assert!(problem.to_string().contains(path), "{problem}");
-    }
+fn an_ensemble_of_observers_alone_is_refused_by_name() {
+    let observers = with(&staged(2, &[]), "options", json!({"observers": [1, 2]}));
+    let problem = registry().read(&observers).unwrap_err();
+    assert!(problem.to_string().contains("options.observers"), "{problem}");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Does with an input all that the page and the command line can.
 
 use super::dice::Dice;
-use super::inputs;
+use super::{classroom, inputs};
 use hustings_core::diagram::{self, Query};
 use hustings_core::engine::{Halt, Stop, Weight};
 use hustings_core::export::Excerpt;
@@ -60,6 +60,7 @@ fn digest(scenario: &Scenario) -> String {
 
 fn scenario(scenario: &Scenario, dice: &mut Dice, narrator: Narrator) {
     scenario.describe(narrator);
+    scenario.describe_start(narrator);
     let shown = registry().parse(&json::layout(&scenario.to_full_json())).unwrap();
     assert_eq!(digest(&shown), digest(scenario), "what `show` prints is another run");
     let Some(short) = shortened(scenario) else { return };
@@ -89,7 +90,14 @@ fn scenario(scenario: &Scenario, dice: &mut Dice, narrator: Narrator) {
         dark: false,
     };
     write_export(&short, dice.pick(&Format::ALL).1, &excerpt, narrator, &mut |_| true).ok();
+    classroom::step_by_hand(&mut playback, dice, narrator);
     act(&mut playback, dice, narrator);
+    if dice.one_in(4) {
+        classroom::make_exercise(&short, dice, narrator);
+    }
+    if let Some(answer) = shortened(playback.scenario()) {
+        classroom::hand_in(&answer, dice, narrator);
+    }
 }
 
 fn look(playback: &mut Playback, dice: &mut Dice, narrator: Narrator) {
@@ -137,7 +145,9 @@ fn act(playback: &mut Playback, dice: &mut Dice, narrator: Narrator) {
     let offered: Vec<_> = inspections.flat_map(|it| it.offers).map(|offer| offer.action).collect();
     let offer = (!offered.is_empty()).then(|| dice.pick(&offered));
     for action in offer.into_iter().chain([inputs::action(dice, &algorithm, size)]) {
-        playback.act(&action).unwrap();
+        // Only an exercise refuses any.
+        let taken = playback.act(&action);
+        assert!(taken.is_ok() || playback.scenario().exercise.is_some(), "{taken:?}");
     }
     let link = Link::read(&playback.link().fragment().unwrap(), registry()).unwrap();
     assert_eq!(link.mismatch(|at| link.scenario.digest_at(at)), None, "the link is another run");

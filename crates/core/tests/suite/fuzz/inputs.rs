@@ -67,6 +67,7 @@ pub fn scenario(dice: &mut Dice) -> Value {
         "broken": algorithm.rules.iter().filter(|_| dice.one_in(4)).map(|it| it.name).collect::<Value>(),
         "actions": dice.list(most_actions, timed),
         "captions": dice.perhaps(5, |dice| dice.list(3, |dice| caption(dice, size))),
+        "exercise": dice.perhaps(5, |dice| exercise(dice, algorithm, size)),
     });
     if !algorithm.has_network() {
         scenario["workload"] = workload(dice, size);
@@ -249,6 +250,31 @@ fn caption(dice: &mut Dice, size: usize) -> Value {
         "choices": asks.then(|| [dice.text(), dice.text()]),
         "answer": asks.then(|| dice.count(1, 2)),
         "expect": dice.perhaps(2, |_| json!({ "leaders": [1] })),
+    })
+}
+
+fn exercise(dice: &mut Dice, algorithm: &Algorithm, size: usize) -> Value {
+    let (node, number) = (id(dice, size), dice.count(0, 3));
+    let goals = [
+        json!({ "leaders": [node] }),
+        json!({ "leaders": { "some": {}, "min": number } }),
+        json!({ "nodes": { node.to_string(): { "role": { "not": "down" } } } }),
+        json!({ "nodes": { "every": { "log": { "1": { "any_of": [number, { "min": 2 }] } } } } }),
+        json!({ "violations": { "some": { "property": "election-safety" } } }),
+        json!({ "not": { "violations": [] } }),
+        json!({ "requests": { "some": { "value": dice.text() } } }),
+    ];
+    let allowed = |dice: &mut Dice| {
+        algorithm.actions().into_iter().filter(|_| !dice.one_in(4)).collect::<Value>()
+    };
+    json!({
+        "task": dice.text(),
+        "goal": dice.pick(&goals),
+        "allow": dice.perhaps(2, allowed),
+        "most_actions": dice.perhaps(2, |dice| dice.count(0, 200)),
+        "from_ms": dice.perhaps(4, Dice::time),
+        "given": dice.perhaps(2, |dice| dice.count(0, 200)),
+        "trials": 1,
     })
 }
 

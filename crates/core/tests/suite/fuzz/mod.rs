@@ -2,6 +2,7 @@
 //! A case is a function of its number. To try other cases, and hear of slow ones:
 //! `HUSTINGS_FUZZ=1000..200000 cargo test -p hustings-core --test suite fuzz:: -- --nocapture`
 
+mod classroom;
 mod damage;
 mod dice;
 mod exercise;
