@@ -82,7 +82,7 @@ fn every_answer_gets_a_row_in_order_and_a_damaged_one_spoils_only_its_own() {
     let wanted = [
         (&*right, true, "reached"),
         ("in/a.json", true, "reached"),
-        ("in/b/cut.json", false, "JSON"),
+        ("in/b/cut.json", false, "not closed"),
         ("in/c.json", false, "limit"),
         ("in/d.xlsx", false, "save it as CSV"),
         ("gone.json", false, "Cannot read gone.json"),

@@ -183,7 +183,10 @@ fn calls() -> Scenario {
 #[test]
 fn the_hunt_waits_for_long_timers_that_no_option_tells_of() {
     let mut hunt = Hunt::new(&calls(), 1).unwrap();
-    assert!((0..100).all(|trial| hunt.scenario(trial).end() >= 60 * SECOND));
+    for trial in 0..100 {
+        let scenario = hunt.scenario(trial);
+        assert!(scenario.end() >= 60 * SECOND, "{}", scenario.to_json());
+    }
 }
 
 #[test]

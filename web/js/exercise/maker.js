@@ -24,7 +24,7 @@ import { Marker } from './marking.js';
  * @typedef {{ key: string, text: string, checked: boolean }} Tick
  */
 
-const STORED = 'exercise.draft';
+const STORED = 'exercise-draft';
 const MOST_ACTIONS = 10_000;
 const LONGEST_MS = 3_600_000;
 

@@ -80,7 +80,8 @@ impl Trial<'_> {
             self.wait(pause)?;
             self.repair_all()?;
         }
-        self.wait(self.profile.settle_time)
+        // However quick the moves were, the first timers get to end.
+        self.wait(self.profile.settle_time.max(self.scale.timeout.saturating_sub(self.now())))
     }
 
     /// Runs to an event that calls for a move, and gives its node, or else until it has waited long enough.
