@@ -1,5 +1,9 @@
 import { defineConfig } from '@playwright/test';
+import { LANGUAGES } from './crates/xtask/site/locales.js';
 import { DESKTOP, launchOptions } from './tests/browser/support/chromium.js';
+
+// Some tests import the page's modules, which expect this from the build.
+globalThis.LANGUAGES = LANGUAGES;
 
 const SIZE_BUDGET = 'size.spec.js';
 

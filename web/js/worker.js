@@ -24,7 +24,7 @@ const jobs = {
   usualBounds: wasm.usualBounds,
   startExploring,
   exploreOn,
-  exerciseTerms: wasm.exerciseTerms,
+  markingLimits: wasm.markingLimits,
   draftExercise: wasm.draftExercise,
   readAnswers,
   markAnswer: wasm.markAnswer,

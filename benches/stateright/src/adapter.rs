@@ -6,7 +6,7 @@
 use hustings_core::Scenario;
 use hustings_core::action::{Action, Who};
 use hustings_core::checks::Checks;
-use hustings_core::engine::{RunState, Script};
+use hustings_core::engine::{RunState, Schedule};
 use hustings_core::explore::Bounds;
 use hustings_core::protocol::time::Span;
 use hustings_core::protocol::{
@@ -25,10 +25,10 @@ const FIRST_READ: u16 = Bounds::MOST as u16;
 
 thread_local! {
     /// The checks tell values apart by their text.
-    static WRITES: Rc<Script> = {
-        let (mut script, at) = (Script::default(), Moment { time: 0, after_events: None });
-        (0..FIRST_READ).for_each(|it| script.push(at, Action::Write(Who::Leader, it.to_string())));
-        Rc::new(script)
+    static WRITES: Rc<Schedule> = {
+        let (mut schedule, at) = (Schedule::default(), Moment { time: 0, after_events: None });
+        (0..FIRST_READ).for_each(|it| schedule.push(at, Action::Write(Who::Leader, it.to_string())));
+        Rc::new(schedule)
     };
 }
 

@@ -3,7 +3,8 @@
 use crate::input::{Input, Source, milliseconds};
 use crate::link::page;
 use crate::output::{Failure, Outcome, Output};
-use crate::trials::{aligned, progress_bar, thread_pool};
+use crate::progress::{progress_bar, thread_pool};
+use crate::trials::aligned;
 use hustings_core::advice::{Advice, AdviceView};
 use hustings_core::layout::Layout;
 use hustings_core::scenario::{Scenario, json};

@@ -165,8 +165,9 @@ fn print_steps(
         number.checked_sub(1).and_then(|place| explanation.scene(place)).ok_or_else(absent)?;
     let mut recording = Recording::new(scene);
     output.line(&recording.story(output.narrator))?;
-    let (script, events) = (recording.script(), recording.events_in(0..recording.outline().len()));
-    let narrator = output.narrator.about(&*script);
+    let (schedule, events) =
+        (recording.schedule(), recording.events_in(0..recording.outline().len()));
+    let narrator = output.narrator.about(&*schedule);
     for event in events.iter().filter(|it| it.weight > Weight::Routine) {
         let seconds = (event.at - events[0].at) as f64 / 1e6;
         let source = recording.quote(event.index).map(place).unwrap_or_default();

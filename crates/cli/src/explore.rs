@@ -4,6 +4,7 @@ use crate::hunt::{link_to, seconds, warn_of_masked_rules};
 use crate::input::Source;
 use crate::interrupt::Interrupt;
 use crate::output::{Failure, Outcome, Output};
+use crate::progress::{spinner, thread_pool};
 use clap::builder::RangedI64ValueParser;
 use hustings_core::explore::{Bounds, Ending, Job, Search, in_turn, standard, usual_bounds};
 use hustings_core::hunt::Finding;
@@ -11,7 +12,6 @@ use hustings_core::lab::Setup;
 use hustings_core::scenario::{Scenario, json};
 use hustings_core::text::Phrase;
 use hustings_core::{Counterexample, Problem};
-use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use serde_json::Value;
 use std::io;
@@ -128,21 +128,19 @@ impl Explore {
             Some(time) if start.elapsed() >= time => Some(Phrase::new("explore.cut.time")),
             _ => None,
         };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
-        let pool = pool.build().map_err(io::Error::other)?;
+        let pool = thread_pool(self.threads)?;
         let spread = |jobs: Vec<Job>| match pool.current_num_threads() {
             1 => in_turn(jobs),
             _ => pool.install(|| jobs.into_par_iter().for_each(|job| job())),
         };
-        let style = ProgressStyle::with_template("{spinner} {human_pos} · {msg} · {elapsed}");
-        let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));
+        let bar = spinner();
         loop {
             if let Some(ending) = search.advance(&spread, &must_stop).transpose() {
                 bar.finish_and_clear();
                 return Ok(ending?);
             }
             bar.set_position(search.states());
-            bar.set_message(format!("{:.0} MB", search.fullness() * f64::from(self.memory)));
+            bar.set_message(format!("{:.0} MB · ", search.fullness() * f64::from(self.memory)));
         }
     }
 }

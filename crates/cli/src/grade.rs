@@ -1,6 +1,6 @@
 //! `hustings grade`: marks a pile of answers to an exercise.
 
-use crate::apart;
+use crate::child_process;
 use crate::input::{Input, Source};
 use crate::output::{Failure, Outcome, Output, inert};
 use hustings_core::exercise::{self, Answer, MOST_BYTES, Mark, Marker, Origin, Row};
@@ -129,7 +129,7 @@ fn rows_of(place: &Place, marker: &Marker, language: &str) -> Vec<Row> {
         }
     };
     let mark = |Answer { origin, text }| match marker.set_up().asks_for_script() {
-        true => Row::new(origin, apart::mark(marker, &text, language)),
+        true => Row::new(origin, child_process::mark(marker, &text, language)),
         false => Row::new(origin, marker.mark(&text, narrator())),
     };
     answers.into_par_iter().map(mark).collect()

@@ -4,12 +4,12 @@ use crate::input::Source;
 use crate::interrupt::Interrupt;
 use crate::link::{address, page};
 use crate::output::{Failure, Outcome, Output};
+use crate::progress::spinner;
 use hustings_core::hunt::{self, Effort, Ending};
 use hustings_core::lab::Setup;
 use hustings_core::scenario::{Scenario, json};
 use hustings_core::text::Phrase;
 use hustings_core::{Counterexample, Link, Problem};
-use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 use std::num::NonZero;
 use std::sync::atomic::Ordering::Relaxed;
@@ -148,8 +148,7 @@ impl Hunt {
         let time = self.seconds.or(self.trials.is_none().then_some(DEFAULT_TIME));
         let (start, next, first) = (Instant::now(), AtomicU64::new(0), AtomicU32::new(most));
         let limited = AtomicU32::new(0);
-        let style = ProgressStyle::with_template("{spinner} {human_pos} · {elapsed}");
-        let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));
+        let bar = spinner();
         let work = || {
             let hunt = hunt::Hunt::new(scenario, seed).expect("the scenario can be hunted");
             let mut hunt = hunt.with_wipes(self.wipe);

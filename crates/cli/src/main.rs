@@ -1,7 +1,7 @@
 //! The `hustings` command: the simulator in a terminal.
 
 mod advise;
-mod apart;
+mod child_process;
 mod explain;
 mod explore;
 mod export;
@@ -12,6 +12,7 @@ mod interrupt;
 mod lessons;
 mod link;
 mod output;
+mod progress;
 mod run;
 mod schema;
 mod script;
@@ -96,7 +97,7 @@ fn execute(command: &Command, output: &mut Output) -> Result<Outcome, Failure> {
     match command {
         Command::Explain(explain) => explain.execute(output),
         Command::Grade(grade) => grade.execute(output),
-        Command::GradeOne => apart::serve(output),
+        Command::GradeOne => child_process::serve(output),
         Command::Hunt(hunt) => hunt.execute(output),
         Command::Explore(explore) => explore.execute(output),
         Command::Advise(advise) => advise.execute(output),

@@ -67,8 +67,8 @@ impl Run {
         stop: Stop,
         output: &mut Output,
     ) -> Result<(), Failure> {
-        let script = simulation.run_state().script.clone();
-        let narrator = output.narrator.about(&script);
+        let schedule = simulation.run_state().schedule.clone();
+        let narrator = output.narrator.about(&schedule);
         if let Some(title) = &scenario.title {
             output.line(title)?;
         }

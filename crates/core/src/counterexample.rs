@@ -86,7 +86,8 @@ impl Counterexample {
         let Finding { scenario, violation, .. } = &self.0;
         let property = violation.property.0;
         let label = narrator.text_at(&["property", property]);
-        let why = narrator.about(&scenario.start().run_state().script).say(&violation.explanation);
+        let why =
+            narrator.about(&scenario.start().run_state().schedule).say(&violation.explanation);
         let steps = self.steps(narrator);
         let heading = [format!("✗ {label} ({property}): {why}"), String::new()];
         heading.into_iter().chain(steps.iter().map(|step| line(step, scenario, narrator))).collect()

@@ -26,6 +26,7 @@
 //! | Mark answers to an exercise | [`exercise::Marker`] |
 //! | Seek, step back and act in the past | [`playback::Playback`] |
 //! | Share a run | [`Link`] for a URL, and [`write_export`] for a diagram or a trace |
+//! | Run an algorithm in JavaScript | A [`Scenario`] whose algorithm is `script`, and [`script`] for its faults |
 //! | Run an algorithm of your own | Implement [`protocol::Protocol`], name it with [`Algorithm::new`], and add it to the [`registry`] |
 //!
 //! Times are microseconds in Rust, and milliseconds in JSON. Reports are `serde_json` values, so the example

@@ -84,7 +84,7 @@ impl Recording {
 
     /// Every server's name, in the order of their IDs.
     pub fn names(&self) -> Vec<String> {
-        (0..self.0.size()).map(|place| self.0.script().names.of(NodeId::at(place))).collect()
+        (0..self.0.size()).map(|place| self.0.schedule().names.of(NodeId::at(place))).collect()
     }
 
     /// Where playback stands.

@@ -41,7 +41,7 @@ impl Habits {
                 let run = simulation.run_state_mut();
                 let (now, events) = (run.now, run.events + EVENTS + pairs);
                 if let Some(fault) = fault {
-                    Rc::make_mut(&mut run.script).push(now.into(), fault);
+                    Rc::make_mut(&mut run.schedule).push(now.into(), fault);
                 }
                 simulation
                     .run(Stop { events, work: WORK + 20 * pairs, ..Stop::at(now + TIME) }, None);

@@ -15,7 +15,13 @@ use hustings_text::{cut, phrase};
 use serde_json::Value;
 use std::rc::Rc;
 
-const STARTER: &str = include_str!("../starter.js");
+const STARTER: &str = include_str!(env!("STARTER"));
+const BLANK: &str = "export default {
+  onStart(node) {},
+  onMessage(node, from, message) {},
+  onTimer(node, name) {},
+};
+";
 const LONGEST_NAME: usize = 40;
 /// An option that only the run's own copy of the scenario has.
 const SETTLING: &str = "settling_ms";
@@ -78,7 +84,9 @@ impl Model for ScriptModel {
         let source = scenario.section.as_str().unwrap_or_default();
         let (program, mut spec) = (Program::of(source), spec());
         let habits = habits(&program, scenario);
-        if !habits.has_terms.unwrap_or_else(|| source.contains("term")) {
+        // A script that elects nobody by itself can only be judged by its words.
+        let mentions = |word| source.split(|it: char| !it.is_alphabetic()).any(|it| it == word);
+        if !habits.has_terms.unwrap_or_else(|| mentions("term")) {
             spec.properties[0] = Property::SPLIT_BRAIN;
             spec.settling_time = Some(settling_time);
         }
@@ -97,6 +105,10 @@ impl Model for ScriptModel {
 
     fn default_section(&self) -> Value {
         STARTER.into()
+    }
+
+    fn blank_section(&self) -> Option<Value> {
+        Some(BLANK.into())
     }
 
     /// Any text is taken, so that a mistake in it loses nothing. Its run then fails at the first event.

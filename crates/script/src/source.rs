@@ -17,9 +17,12 @@ pub fn scenario_json(text: &str) -> Value {
 /// Whether a text is a script, and not a scenario that holds one.
 pub fn is_script(text: &str) -> bool {
     let sign = SIGNS.iter().filter_map(|sign| text.find(sign)).min();
-    sign.is_some_and(|at| {
-        !text[..at].contains("\"script\"") && !text[at..].contains("\"algorithm\"")
-    }) && !json::parse(text).is_ok_and(|it| it.is_object())
+    let follows_key = |at| {
+        text[..at].split("\"script\"").skip(1).any(|it: &str| it.trim_start().starts_with(':'))
+    };
+    sign.is_some_and(|at| !follows_key(at))
+        && !json::trimmed(text).starts_with('{')
+        && !json::parse(text).is_ok_and(|it| it.is_object())
 }
 
 /// The code alone, without a byte-order mark, `#!` or Markdown. Every line keeps its number.

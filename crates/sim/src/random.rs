@@ -32,7 +32,7 @@ pub enum Stream {
     /// One direction of a link.
     Link(NodeId, NodeId),
     /// The times of actions.
-    Script,
+    Schedule,
     /// The shape of a workload.
     Workload,
     /// The faults that a hunt generates.
@@ -81,7 +81,7 @@ impl Random {
             Stream::Node(node) => (1, node.0, 0),
             Stream::Disk(node) => (2, node.0, 0),
             Stream::Link(from, to) => (3, from.0, to.0),
-            Stream::Script => (4, 0, 0),
+            Stream::Schedule => (4, 0, 0),
             Stream::Workload => (5, 0, 0),
             Stream::Hunt => (6, 0, 0),
         };

@@ -1,6 +1,6 @@
 //! What views read of a run, whether it is replayed or was recorded.
 
-use crate::engine::{Event, Limit, Outline, Script, State, Stop, Violation};
+use crate::engine::{Event, Limit, Outline, Schedule, State, Stop, Violation};
 use crate::time::{Micros, Moment};
 use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
@@ -53,7 +53,7 @@ pub trait Trace {
     }
 
     /// The actions that were taken, with the values that clients wrote.
-    fn script(&self) -> Rc<Script> {
+    fn schedule(&self) -> Rc<Schedule> {
         Rc::default()
     }
 

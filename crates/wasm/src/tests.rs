@@ -45,7 +45,10 @@ fn digests_equal_the_native_ones() {
 #[wasm_bindgen_test]
 fn every_algorithm_opens_plays_and_shows_itself() {
     speak("en");
-    for algorithm in plain(algorithms()).as_array().unwrap() {
+    // A script needs the engine that only the page supplies.
+    for algorithm in
+        plain(algorithms()).as_array().unwrap().iter().filter(|it| it["name"] != "script")
+    {
         let mut player = Player::example(algorithm["name"].as_str().unwrap()).unwrap();
         assert_eq!(&plain(player.describe())["algorithm"], algorithm);
         while !player.explore(None) {}

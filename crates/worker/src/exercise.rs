@@ -18,8 +18,8 @@ fn view(Mark { solved, actions, why, replay }: &Mark) -> Value {
 }
 
 /// What the page must know to mark an exercise, whose goal is checked here.
-#[wasm_bindgen(js_name = exerciseTerms, unchecked_return_type = "import('./js/exercise/marking').Terms")]
-pub fn exercise_terms(exercise: &str) -> Result<JsValue, JsError> {
+#[wasm_bindgen(js_name = markingLimits, unchecked_return_type = "import('./js/exercise/marking').Limits")]
+pub fn marking_limits(exercise: &str) -> Result<JsValue, JsError> {
     let (marker, narrator) = (marker(exercise)?, narrator());
     let allowed = marker.set_up().allowed_actions().into_iter();
     Ok(to_js(&json!({

@@ -23,7 +23,7 @@ export const PAGE = {
 export const FIRST = { ...PAGE, package: 'hustings-first', library: 'hustings_first' };
 // wasm-opt would make these two no faster, and no first visit waits for them.
 /** @type {Module} */
-export const WORKER = { package: 'hustings-worker', library: 'hustings_worker', flags: [] };
+const WORKER = { package: 'hustings-worker', library: 'hustings_worker', flags: [] };
 /** @type {Module} */
 export const LOGS = { package: 'hustings-logs-wasm', library: 'hustings_logs_wasm', flags: [] };
 

@@ -1,7 +1,7 @@
 // The dialog that opens another script: a starter, a draft or a file.
 
 import { button, el, iconButton, openDialog } from '../shell/dom.js';
-import { chooseFile } from '../shell/files.js';
+import { choose } from '../shell/file-picker.js';
 import { language, t } from '../shell/i18n.js';
 import { openFile } from '../shell/imports.js';
 import { siteUrl } from '../shell/site.js';
@@ -48,11 +48,12 @@ export function chooseScript(app) {
   );
   const course = entry(t('course.title'), t('course.lede'), () => openStep(app, ''));
   const own = drafts().map(draftRow);
-  const openOwnFile = () =>
-    chooseFile((file) => {
-      dialog.close();
-      openFile(app, file);
-    });
+  /** @param {File[]} files */
+  function openChosen([file]) {
+    dialog.close();
+    openFile(app, file);
+  }
+  const openOwnFile = () => choose(openChosen, { multiple: false });
   const dialog = openDialog(
     'code.choose',
     el('div', {}, ...starters, course),

@@ -3,7 +3,7 @@
 import { loadScripts } from '../script/loading.js';
 import { reducedMotion } from '../shell/appearance.js';
 import { wholeEngine } from '../shell/engine.js';
-import { attempt, clearNotices, reportLoadFailure } from '../shell/notices.js';
+import { attempt, clearNotices, withRetry } from '../shell/notices.js';
 import { drafts, keepDraft } from './drafts.js';
 import { courseSteps, starter, textOf } from './library.js';
 
@@ -36,11 +36,6 @@ async function open({ session, tabs }, { text, base = text, course }, { undoable
   // A phone has no room for both the course's text and the code.
   const isCramped = course && base === text && matchMedia('(max-width: 760px)').matches;
   if (isOpen) await tabs.show(isCramped ? null : 'code');
-}
-
-/** @param {() => Promise<unknown>} work @returns {Promise<unknown>} */
-function withRetry(work) {
-  return work().catch((error) => reportLoadFailure(error, () => withRetry(work)));
 }
 
 /** @param {App} app @param {Parameters<typeof open>[1]} script */

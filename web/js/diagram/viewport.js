@@ -1,6 +1,8 @@
 // Which part of the sequence diagram shows. Core lays out a sheet somewhat taller than the view,
 // which slides until an edge would show and is then laid out afresh.
 
+import { clamp } from '../stage/shapes.js';
+
 /**
  * @typedef {import('../core').Diagram} Diagram
  * @typedef {import('../core').AxisPoint} AxisPoint
@@ -16,9 +18,6 @@ const ROW_PX = { least: 3, usual: 24, most: 72 };
 const MOST_PX_PER_MS = 20_000;
 /** More arrows than this are a blur, and take too long to paint. */
 const MOST_EVENTS = 900;
-
-/** @type {(value: number, least: number, most: number) => number} */
-const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 
 export class Viewport {
   even = true;

@@ -1,7 +1,8 @@
 // The scenario as text, to edit, save and open.
 
 import { button, el, setText } from '../shell/dom.js';
-import { chooseFile, saveScenario } from '../shell/files.js';
+import { choose as chooseFiles } from '../shell/file-picker.js';
+import { saveScenario } from '../shell/files.js';
 import { openFile } from '../shell/imports.js';
 import { attempt, clearNotices } from '../shell/notices.js';
 
@@ -14,7 +15,7 @@ export function save({ current, session, drafts }) {
 
 /** @param {App} app */
 export function choose(app) {
-  chooseFile((file) => openFile(app, file));
+  chooseFiles(([file]) => openFile(app, file), { multiple: false });
 }
 
 /** @param {HTMLElement} host @param {App} app @returns {import('../shell/app.js').Mounted} */

@@ -1,6 +1,7 @@
 // The task above the stage, what has been spent on it, and whether it is solved.
 
 import { withChips } from '../shell/chips.js';
+import { copyLink } from '../shell/clipboard.js';
 import { button, byId, el, iconButton, setAttribute, setText } from '../shell/dom.js';
 import { Player } from '../shell/engine.js';
 import { language, t } from '../shell/i18n.js';
@@ -21,7 +22,7 @@ export function mountBar({ session }) {
   const [spent, allowed] = [el('strong'), el('span')];
   const verdict = el('p', { id: 'exercise-verdict', role: 'status' });
   const next = el('div', { id: 'exercise-next', hidden: true });
-  const showHint = button('exercise.hint', () => revealHint(hint.hidden), {
+  const showHint = button('exercise.hint', () => revealHint(Boolean(hint.hidden)), {
     'aria-controls': hint.id,
   });
   const again = button('exercise.again', () => startAgain(session));
@@ -69,13 +70,13 @@ export function mountBar({ session }) {
   async function judge(asksForScript) {
     const [{ source }, asked] = [session, marked];
     try {
-      const terms = await marker.pool.call('exerciseTerms', source);
-      const mark = await marker.mark(source, source, terms);
+      const limits = await marker.pool.call('markingLimits', source);
+      const mark = await marker.mark(source, source, limits);
       if (asked !== marked) return;
-      setText(allowed, terms.allowed.join(t('exercise.comma')));
+      setText(allowed, limits.allowed.join(t('exercise.comma')));
       failure = mark.replay && !JSON.parse(mark.replay).exercise ? mark.replay : undefined;
       // The stage shows the playhead, and the goal is about the end. By hand the two are one.
-      const isTimed = !asksForScript && !session.playhead.steps;
+      const isTimed = !asksForScript && !session.isManual;
       const why = isTimed ? t('exercise.atEnd', { why: mark.why }) : mark.why;
       say(mark.solved ? 'solved' : 'unsolved', mark.solved ? mark.why : why);
       if (mark.solved) session.emit('solved');
@@ -153,16 +154,7 @@ function leave(session) {
 /** @param {Session} session */
 async function copyAnswer(session) {
   await session.ready();
-  const field = el('input', { class: 'exercise-link', readonly: true, label: 'share.link' });
-  if (!attempt(() => (field.value = session.link()))) return;
-  try {
-    await navigator.clipboard.writeText(field.value);
-    notify(t('exercise.copied'));
-  } catch {
-    // The clipboard needs a secure origin and the user's leave.
-    notify(t('share.copy'), 'offer', field);
-    field.select();
-  }
+  attempt(() => copyLink(session.link(), 'exercise.copied'));
 }
 
 /** Opens the trial in which a script failed. What is mended there goes back into the exercise. @param {Session} session @param {string} run */

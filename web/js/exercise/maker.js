@@ -122,6 +122,7 @@ export async function show({ session, views }) {
     el('div', { class: 'ticks' }),
     el('div', { class: 'node-facts' }),
   ];
+  /** @type {HTMLElement} */
   const kinds = el('div', {
     class: 'ticks in-columns',
     oninput: oninput(

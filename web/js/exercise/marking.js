@@ -8,7 +8,7 @@ import { isCancelled, Pool } from '../shell/workers.js';
  * @typedef {{ origin: Origin, text: string }} Answer
  * @typedef {Omit<Mark, 'replay'> & { origin: Origin }} Row
  *
- * @typedef {object} Terms What core says of an exercise.
+ * @typedef {object} Limits What core says of an exercise.
  * @property {string[]} allowed The kinds of action, in words.
  * @property {number} most_bytes In a file of answers.
  * @property {number} most_seconds For one answer.
@@ -48,19 +48,19 @@ export class Marker {
     return this.#pool;
   }
 
-  /** It rejects only if `close` comes first. @param {string} exercise @param {string} answer @param {Terms} terms @returns {Promise<Mark>} */
-  async mark(exercise, answer, terms) {
+  /** It rejects only if `close` comes first. @param {string} exercise @param {string} answer @param {Limits} limits @returns {Promise<Mark>} */
+  async mark(exercise, answer, limits) {
     const { pool } = this;
     let isLate = false;
     const timer = setTimeout(() => {
       isLate = true;
       pool.close();
-    }, terms.most_seconds * 1000);
+    }, limits.most_seconds * 1000);
     try {
       return await pool.call('markAnswer', exercise, answer);
     } catch (error) {
       if (isCancelled(error) && !isLate) throw error;
-      return failed(isLate ? terms.too_slow : terms.crashed);
+      return failed(isLate ? limits.too_slow : limits.crashed);
     } finally {
       clearTimeout(timer);
     }

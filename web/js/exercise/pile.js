@@ -1,7 +1,7 @@
 // The dialog in which a lecturer marks a pile of answers to the open exercise.
 
-import { choose, gather } from '../logs/sources.js';
 import { button, el, labelled, openDialog, setText } from '../shell/dom.js';
+import { choose, gather } from '../shell/file-picker.js';
 import { download } from '../shell/files.js';
 import { language, t } from '../shell/i18n.js';
 import { icon } from '../shell/icons.js';
@@ -12,7 +12,7 @@ import { failed, Marker, setUpOf } from './marking.js';
 
 /**
  * @typedef {import('../shell/app.js').App} App
- * @typedef {import('./marking.js').Terms} Terms
+ * @typedef {import('./marking.js').Limits} Limits
  * @typedef {(File | FileSystemEntry)[]} Items
  * @typedef {import('./marking.js').Answer & { file: string, mark?: import('./marking.js').Mark, language?: string }} Entry
  *   One with no `language` could not be read, and is not marked again.
@@ -98,15 +98,15 @@ function open(app, pile, first) {
   });
 
   let queue = Promise.resolve();
-  /** Does one thing at a time, and then marks whatever has no mark. @param {(terms: Terms) => Promise<void>} work */
+  /** Does one thing at a time, and then marks whatever has no mark. @param {(limits: Limits) => Promise<void>} work */
   function later(work) {
     queue = queue.then(async () => {
       if (!dialog.open) return;
       dialog.ariaBusy = 'true';
       try {
-        const terms = await markers[0].pool.call('exerciseTerms', pile.exercise);
-        await work(terms);
-        await markAll(terms);
+        const limits = await markers[0].pool.call('markingLimits', pile.exercise);
+        await work(limits);
+        await markAll(limits);
         render();
       } catch (error) {
         if (!isCancelled(error)) setText(status, /** @type {Error} */ (error).message);
@@ -122,21 +122,22 @@ function open(app, pile, first) {
 
   /** @param {Items} items */
   function add(items) {
-    later(async (terms) => {
+    later(async (limits) => {
       for (const { name, file } of await gather(items)) {
+        if (LITTER.test(name)) continue;
+        const entries = await read(name, file, limits);
         // A file that is dropped twice is marked once.
-        const id = `${name} ${file.size} ${file.lastModified}`;
-        if (LITTER.test(name) || pile.entries.some((entry) => entry.file === id)) continue;
-        const entries = await read(name, file, terms);
+        const id = JSON.stringify([name, file.lastModified, entries.map(({ text }) => text)]);
+        if (pile.entries.some((entry) => entry.file === id)) continue;
         pile.entries = pile.entries.concat(entries.map((entry) => ({ ...entry, file: id })));
       }
     });
   }
 
-  /** @param {string} name @param {Blob} file @param {Terms} terms */
-  async function read(name, file, terms) {
+  /** @param {string} name @param {Blob} file @param {Limits} limits */
+  async function read(name, file, limits) {
     try {
-      if (file.size > terms.most_bytes) throw new Error(terms.too_big);
+      if (file.size > limits.most_bytes) throw new Error(limits.too_big);
       const bytes = new Uint8Array(await file.arrayBuffer());
       const answers = await markers[0].pool.call('readAnswers', pile.exercise, name, bytes);
       return answers.map((answer) => ({ ...answer, language }));
@@ -147,15 +148,15 @@ function open(app, pile, first) {
     }
   }
 
-  /** @param {Terms} terms */
-  async function markAll(terms) {
+  /** @param {Limits} limits */
+  async function markAll(limits) {
     const due = pile.entries.filter((it) => !it.mark || (it.language && it.language !== language));
     let [next, done] = [0, 0];
     const lane = async (/** @type {Marker} */ marker) => {
       while (next < due.length && dialog.open) {
         const entry = due[next++];
         Object.assign(entry, {
-          mark: await marker.mark(pile.exercise, entry.text, terms),
+          mark: await marker.mark(pile.exercise, entry.text, limits),
           language,
         });
         setText(status, t('exercise.pile.progress', { done: ++done, count: due.length }));

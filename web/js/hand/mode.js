@@ -58,7 +58,7 @@ export function start(app) {
   advisers.push(suggestStep);
 
   session.on('refresh', () => {
-    const isManual = Boolean(session.playhead.steps);
+    const { isManual } = session;
     byId('playground').classList.toggle('by-hand', isManual);
     list.element.hidden = !isManual;
     if (isManual) list.refresh();

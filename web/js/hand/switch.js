@@ -1,6 +1,6 @@
 // The way into delivering by hand, and out of it.
 
-import { button, translate } from '../shell/dom.js';
+import { button, relabel } from '../shell/dom.js';
 import { attempt, withWholeEngine } from '../shell/notices.js';
 
 /**
@@ -17,14 +17,13 @@ export function setManual(session, manual) {
 export function manualSwitch({ session, inspector }) {
   const element = button('hand.enter', ({ detail }) => {
     if (detail > 1) return;
-    withWholeEngine(() => setManual(session, !session.playhead.steps));
+    withWholeEngine(() => setManual(session, !session.isManual));
     inspector.show(null);
   });
   element.classList.add('manual-switch');
   function render() {
     element.hidden = !session.isCluster;
-    element.dataset.t = session.playhead.steps ? 'hand.leave' : 'hand.enter';
-    translate(element);
+    relabel(element, session.isManual ? 'hand.leave' : 'hand.enter');
   }
   session.on('scenario', render);
   render();

@@ -1,6 +1,6 @@
 // "Try every order": the search's button, its bounds and its progress. The Hunt tab shows its verdict.
 
-import { button, el, labelled, setText } from '../shell/dom.js';
+import { button, el, labelled, relabel, setText } from '../shell/dom.js';
 import { language, t } from '../shell/i18n.js';
 import { isCancelled, Pool, reportDeath, withPool } from '../shell/workers.js';
 
@@ -176,8 +176,7 @@ export function everyOrder(session, changed, open) {
     /** @param {boolean} isHunting */
     render(isHunting) {
       go.hidden = isHunting;
-      go.dataset.t = pool ? 'hunt.cancel' : 'hunt.orders.start';
-      setText(go, t(go.dataset.t));
+      relabel(go, pool ? 'hunt.cancel' : 'hunt.orders.start');
       bounds.hidden = isHunting;
       bar.hidden = count.hidden = !pool;
       goingOn.hidden = !JSON.parse(session.source).actions?.length;

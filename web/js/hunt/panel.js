@@ -1,7 +1,7 @@
 // The Hunt tab: search for a disaster, see how it came about, and replay it with the rule back on.
 
 import { showSwitch } from '../rules/link.js';
-import { button, el, setText } from '../shell/dom.js';
+import { button, el, relabel, setText } from '../shell/dom.js';
 import { Player } from '../shell/engine.js';
 import { language, t } from '../shell/i18n.js';
 import { notify } from '../shell/notices.js';
@@ -184,12 +184,6 @@ export function mount(host, app) {
     count.hidden = phase !== 'searching';
     setText(count, t('hunt.count', { trials: trials() }));
     told.tell(isBusy ? undefined : violation);
-  }
-
-  /** @param {HTMLElement} control @param {string} key */
-  function relabel(control, key) {
-    control.dataset.t = key;
-    setText(control, t(key));
   }
 
   session.on('hunt', () => {

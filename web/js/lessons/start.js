@@ -1,5 +1,6 @@
 // Starts the lesson player, once a run has captions or the address names a lesson.
 
+import { copyLink } from '../shell/clipboard.js';
 import { t } from '../shell/i18n.js';
 import { isTyping } from '../shell/imports.js';
 import { notify, reportLoadFailure } from '../shell/notices.js';
@@ -55,13 +56,4 @@ function listenForKeys(guide) {
 }
 
 /** @param {import('../shell/app.js').App} app */
-export async function copyShortLink({ session }) {
-  const link = shortLink(session);
-  try {
-    await navigator.clipboard.writeText(link);
-    notify(t('share.copied'));
-  } catch {
-    // The clipboard needs a secure origin and the user's leave.
-    notify(link, 'warning');
-  }
-}
+export const copyShortLink = ({ session }) => copyLink(shortLink(session), 'share.copied');

@@ -4,7 +4,7 @@ import { openLesson } from '../lessons/library.js';
 import { reducedMotion } from '../shell/appearance.js';
 import { button, el, textButton } from '../shell/dom.js';
 import { download } from '../shell/files.js';
-import { attempt, clearNotices, reportLoadFailure } from '../shell/notices.js';
+import { attempt, clearNotices, withRetry } from '../shell/notices.js';
 
 const FORMATS = [
   { format: 'svg', label: 'SVG', name: 'election.svg', type: 'image/svg+xml' },
@@ -21,9 +21,7 @@ export function actions(run, player, onchange) {
   const names = el('input', { type: 'checkbox', id: 'logs-names', onchange });
   const choice = el('label', { class: 'row' }, names, el('span', { t: 'logs.keepNames' }));
 
-  function learn() {
-    openLesson(run, player().lesson()).catch((error) => reportLoadFailure(error, learn));
-  }
+  const learn = () => withRetry(() => openLesson(run, player().lesson()));
 
   function simulate() {
     clearNotices();

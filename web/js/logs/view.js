@@ -4,19 +4,20 @@
 import { appearance } from '../shell/appearance.js';
 import { button, el, setText, textButton } from '../shell/dom.js';
 import { Player } from '../shell/engine.js';
+import { choose, gather } from '../shell/file-picker.js';
 import { t } from '../shell/i18n.js';
-import { attempt, clearNotices, notify, reportLoadFailure } from '../shell/notices.js';
+import { attempt, clearNotices, notify, withRetry } from '../shell/notices.js';
 import { actions } from './actions.js';
 import { cited } from './answer.js';
 import { election } from './election.js';
 import { RecordedPlayer, startEngine } from './engine.js';
 import { Reader } from './reader.js';
-import { choose, gather, sample } from './sources.js';
+import { sample } from './sample.js';
 import { PAGE, timeline } from './timeline.js';
 
 export { startEngine };
 
-/** @typedef {import('./sources.js').Source} Source */
+/** @typedef {import('./logs-worker.js').Source} Source */
 /** @typedef {{ reader: Reader, sources: Source[], system?: string, chosen: number, document?: string }} Reading */
 
 /** Reads what has been dropped or pasted, once the view is there. @type {((items: (File | FileSystemEntry)[]) => unknown) | undefined} */
@@ -42,8 +43,7 @@ export function mount(host, app, session) {
   /** @param {File[]} files */
   const add = async (files) =>
     read([...(reading?.sources ?? []), ...(await gather(files))], reading?.system);
-  /** @type {() => unknown} */
-  const openSample = () => sample().then(replace, (error) => reportLoadFailure(error, openSample));
+  const openSample = () => withRetry(() => sample().then(replace));
   take = replace;
 
   const bar = el('progress', { label: 'logs.reading' });

@@ -2,7 +2,7 @@
 
 import { loadLesson, openLesson, playerOf } from '../lessons/library.js';
 import { button } from '../shell/dom.js';
-import { reportLoadFailure } from '../shell/notices.js';
+import { withRetry } from '../shell/notices.js';
 import { setPreference } from '../shell/preferences.js';
 
 /** @param {string} source */
@@ -24,12 +24,11 @@ export function start({ session, views }) {
   const slot = () => document.getElementById('exercise-next');
 
   /** @param {string} id */
-  function open(id) {
-    openLesson(session, id).then(
-      () => document.getElementById('exercise-task')?.focus(),
-      (error) => reportLoadFailure(error, () => open(id)),
-    );
-  }
+  const open = (id) =>
+    withRetry(async () => {
+      await openLesson(session, id);
+      document.getElementById('exercise-task')?.focus();
+    });
 
   session.on('open', () => slot()?.replaceChildren());
   session.on('solved', async () => {

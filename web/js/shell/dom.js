@@ -35,6 +35,12 @@ export function translate(element) {
   if (element instanceof HTMLButtonElement) element.title = t(label);
 }
 
+/** Gives an element another text of the catalogue. @param {HTMLElement} element @param {string} key */
+export function relabel(element, key) {
+  element.dataset.t = key;
+  setText(element, t(key));
+}
+
 export function translatePage() {
   for (const element of document.querySelectorAll('[data-t], [data-label]')) {
     translate(/** @type {HTMLElement} */ (element));

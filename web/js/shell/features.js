@@ -202,7 +202,7 @@ export const plugins = [
     },
   },
   {
-    when: ({ session }) => Boolean(session.playhead.steps),
+    when: ({ session }) => session.isManual,
     load: () => styled('hand', import('../hand/mode.js')),
   },
   {

@@ -36,12 +36,3 @@ export async function readText(file) {
     return null;
   }
 }
-
-/** Asks the user for a file. @param {(file: File) => void} chosen */
-export function chooseFile(chosen) {
-  const input = el('input', {
-    type: 'file',
-    onchange: () => input.files?.[0] && chosen(input.files[0]),
-  });
-  input.click();
-}

@@ -4,6 +4,7 @@ import { looksLikeScenario } from '../editor/drafts.js';
 import { readText } from './files.js';
 import { t } from './i18n.js';
 import { attempt, clearNotices, notify, withWholeEngine } from './notices.js';
+import { packed } from './site.js';
 
 /** @typedef {import('./app.js').App} App */
 
@@ -13,10 +14,13 @@ const LOG = /\d\d:\d\d:\d\d|"event"| at term /;
 /** So much of a file tells which it is. */
 const START_BYTES = 1 << 16;
 
+/** A figure in another page has no Logs view, and nor has a page that was saved as one file. @param {App} app */
+const readsLogs = ({ embedded }) => !embedded && !packed.address;
+
 /** Logs must never become a draft, as drafts are stored. @param {App} app @param {string} text */
-function isLog({ embedded, views }, text, name = '') {
-  const isMeant = views.current?.id === 'logs' || /\.(log|out|jsonl|gz)\b/.test(name);
-  return !embedded && !RUN.test(text) && (isMeant || LOG.test(text));
+function isLog(app, text, name = '') {
+  const isMeant = app.views.current?.id === 'logs' || /\.(log|out|jsonl|gz)\b/.test(name);
+  return readsLogs(app) && !RUN.test(text) && (isMeant || LOG.test(text));
 }
 
 /** @param {App} app @param {(File | FileSystemEntry)[]} items */
@@ -78,8 +82,9 @@ export function listenForImports(app) {
     const items = droppedItems(event);
     if (items.length === 0) return;
     event.preventDefault();
-    if (items[0] instanceof File && (items.length === 1 || app.embedded)) openFile(app, items[0]);
-    else if (!app.embedded) openLogs(app, items);
+    if (items[0] instanceof File && (items.length === 1 || !readsLogs(app)))
+      openFile(app, items[0]);
+    else if (readsLogs(app)) openLogs(app, items);
   });
   window.addEventListener('paste', (event) => {
     const text = event.clipboardData?.getData('text');

@@ -32,6 +32,11 @@ export function reportLoadFailure(error, retry) {
   return notice;
 }
 
+/** Does something that fetches a part of the page. @param {() => Promise<unknown>} work @returns {Promise<unknown>} */
+export function withRetry(work) {
+  return work().catch((error) => reportLoadFailure(error, () => withRetry(work)));
+}
+
 export function clearNotices() {
   byId('notices').replaceChildren();
 }

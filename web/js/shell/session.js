@@ -101,6 +101,11 @@ export class Session extends Emitter {
     return this.description.size.path[0] === 'nodes';
   }
 
+  /** Whether messages and timers wait to be chosen. */
+  get isManual() {
+    return Boolean(this.playhead.steps);
+  }
+
   /** Whether its algorithm is the user's own code. */
   get isScript() {
     return this.description.algorithm.name === 'script';
@@ -249,7 +254,7 @@ export class Session extends Emitter {
 
   rewind() {
     // Several steps may stand at time 0.
-    if (this.playhead.steps) this.seekStep(0);
+    if (this.isManual) this.seekStep(0);
     else this.go(START);
   }
 

@@ -55,7 +55,7 @@ export function pacedSentences(session) {
     if (latest.event?.breaks.length) latest.rank += 1;
     const jumped = shown.at === -Infinity || session.playhead.events < shown.events;
     // Steps are already paced for reading.
-    if (!playing || jumped || session.playhead.steps || latest.rank === Infinity) return latest;
+    if (!playing || jumped || session.isManual || latest.rank === Infinity) return latest;
     if (latest.text !== shown.text && latest.rank > (waiting?.rank ?? RANK.plain)) waiting = latest;
     const hold = waiting && waiting.rank > shown.rank ? LEAST_HOLD_MS : HOLD_MS;
     return now - shown.at < hold ? null : waiting;

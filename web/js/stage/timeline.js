@@ -178,7 +178,7 @@ export function timeline(session) {
   function goTo(ms) {
     session.pause();
     const within = Math.max(0, Math.min(ms, length()));
-    if (session.playhead.steps) session.seekStep(Math.round(within));
+    if (session.isManual) session.seekStep(Math.round(within));
     else session.scrub(within);
   }
 

@@ -47,7 +47,7 @@ function stepper(state, place, label, edit) {
     const typed = (/** @type {State} */ now) =>
       input.value.trim() === ''
         ? now.put(place, null)
-        : renumber(now, place, () => readCount(input.value, { kind: 'count', ...bounds }));
+        : renumber(now, place, () => readCount(input.value, bounds));
     const props = { inputmode: 'numeric', autocomplete: 'off', 'aria-label': label };
     const input = el('input', { ...props, onchange: () => edit(typed) });
     const [less, more] = [

@@ -1,17 +1,13 @@
 // The button that opens the editor of the starting state, which loads only then.
 
 import { button } from '../shell/dom.js';
-import { reportLoadFailure } from '../shell/notices.js';
+import { withRetry } from '../shell/notices.js';
 import { styled } from '../shell/styles.js';
 
 /** @param {import('../shell/session.js').Session} session */
 export function startButton(session) {
-  function open() {
-    styled('start', import('./editor.js'))
-      .then((editor) => editor.show(session))
-      .catch((error) => reportLoadFailure(error, open));
-  }
-  const opener = button('start.open', open);
+  const open = async () => (await styled('start', import('./editor.js'))).show(session);
+  const opener = button('start.open', () => withRetry(open));
   /** An exercise's set-up is locked. */
   const render = () => {
     opener.hidden = !session.isCluster || Boolean(session.description.exercise);

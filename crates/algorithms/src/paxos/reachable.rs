@@ -3,8 +3,8 @@
 //! Each test is a consequence of the rules. A state that passes them all may still be out of reach.
 
 use super::start::{Start, leader_ballot};
-use crate::start::logs::{Verdict, require_majority};
 use crate::start::{COMMIT, leaders};
+use crate::start::{Verdict, require_majority};
 use hustings_protocol::{Ballot, NodeId, NodeSet, Phrase, Proposal, Quorum, Setup, phrase};
 
 /// The first reason found. `in_slot` places a reason that is about one slot.

@@ -3,7 +3,8 @@
 use super::settings::first_members;
 use super::start::{TERM, VOTED_FOR};
 use crate::start::COMMIT;
-use crate::start::logs::{Cluster, Node, Reign, Verdict, freshness};
+use crate::start::Verdict;
+use crate::start::logs::{Cluster, Node, Reign, freshness};
 use hustings_protocol::{NodeId, NodeSet, Phrase, Setting, Setup, phrase};
 
 /// The first reason found. It is not part of [`spec`](super::spec), so that a program which never

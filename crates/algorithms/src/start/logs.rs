@@ -3,12 +3,9 @@
 //! Each test is a consequence of the rules, so a state that fails one cannot be reached. One that passes
 //! them all may still be out of reach.
 
-use super::{LEADER, log_of};
+use super::{LEADER, Verdict, log_of, require_majority};
 use hustings_protocol::{InitialSpec, NodeId, NodeSet, Phrase, Quorum, Setup, phrase};
 use std::collections::BTreeMap;
-
-/// `Err` says why a state cannot be reached.
-pub type Verdict = Result<(), Phrase>;
 
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
@@ -203,19 +200,5 @@ impl Reign<'_> {
             Some(_) => phrase!("start.evidence.leads", node, term),
             None => phrase!("start.evidence.entry", node, term),
         }
-    }
-}
-
-/// Fails unless these nodes are a quorum. `why` is given words for how few they are.
-pub fn require_majority(
-    quorum: Quorum,
-    nodes: NodeSet,
-    why: impl FnOnce(Phrase) -> Phrase,
-) -> Verdict {
-    let needed = quorum.size();
-    match nodes {
-        _ if quorum.is_met_by(nodes) => Ok(()),
-        NodeSet::EMPTY => Err(why(phrase!("start.few.none", needed))),
-        _ => Err(why(phrase!("start.few.only", nodes, needed))),
     }
 }

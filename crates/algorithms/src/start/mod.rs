@@ -3,7 +3,7 @@
 pub mod logs;
 
 use hustings_protocol::{
-    InitialSpec, Kind, NodeId, NodeSet, Refusal, Setting, Settings, Setup, phrase,
+    InitialSpec, Kind, NodeId, NodeSet, Phrase, Quorum, Refusal, Setting, Settings, Setup, phrase,
 };
 
 pub const LOG: InitialSpec =
@@ -68,5 +68,22 @@ pub fn check_leaders(setup: &Setup, voters: NodeSet) -> Result<(), Refusal> {
             Err((format!("initial.{}.leader", node.0), phrase!("problem.leader_without_vote")))
         }
         None => Ok(()),
+    }
+}
+
+/// `Err` says why a state cannot be reached.
+pub type Verdict = Result<(), Phrase>;
+
+/// Fails unless these nodes are a quorum. `why` is given words for how few they are.
+pub fn require_majority(
+    quorum: Quorum,
+    nodes: NodeSet,
+    why: impl FnOnce(Phrase) -> Phrase,
+) -> Verdict {
+    let needed = quorum.size();
+    match nodes {
+        _ if quorum.is_met_by(nodes) => Ok(()),
+        NodeSet::EMPTY => Err(why(phrase!("start.few.none", needed))),
+        _ => Err(why(phrase!("start.few.only", nodes, needed))),
     }
 }

@@ -2,7 +2,8 @@
 
 use super::settings::voters;
 use super::start::{ACCEPTED_EPOCH, COMMIT, EPOCH};
-use crate::start::logs::{Cluster, Node, Reign, Verdict, freshness, history_before};
+use crate::start::Verdict;
+use crate::start::logs::{Cluster, Node, Reign, freshness, history_before};
 use hustings_protocol::{NodeSet, Phrase, Setup, phrase};
 
 /// The first reason found.

@@ -7,11 +7,11 @@ mod threads;
 
 pub use arguments::Trials;
 pub use table::aligned;
-pub use threads::{progress_bar, thread_pool};
 
 use crate::interrupt::Interrupt;
 use crate::link::address;
 use crate::output::{Failure, Outcome, Output};
+use crate::progress::{progress_bar, thread_pool};
 use hustings_core::lab::{Experiment, Measured, Tally};
 use hustings_core::scenario::{Scenario, json};
 use hustings_core::text::Phrase;

@@ -3,9 +3,8 @@
 use crate::interrupt::Interrupt;
 use hustings_core::lab::{GIVE_UP_AFTER, Runner, Seeds, Tally, metrics_of};
 use hustings_core::scenario::Scenario;
-use indicatif::{ProgressBar, ProgressStyle};
-use rayon::{ThreadPool, ThreadPoolBuilder};
-use std::io;
+use indicatif::ProgressBar;
+use rayon::ThreadPool;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
@@ -18,20 +17,6 @@ pub struct Threads {
     pub pool: ThreadPool,
     pub bar: ProgressBar,
     pub interrupt: Interrupt,
-}
-
-/// By default it has a thread for each core.
-pub fn thread_pool(threads: Option<u16>) -> io::Result<ThreadPool> {
-    ThreadPoolBuilder::new()
-        .num_threads(threads.map_or(0, usize::from))
-        .build()
-        .map_err(io::Error::other)
-}
-
-/// It draws on standard error, and only if that is a terminal.
-pub fn progress_bar(steps: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} · {eta}");
-    ProgressBar::new(steps).with_style(style.expect("the template is valid"))
 }
 
 /// Runs the trials of these numbers, unless the first few are hopeless or the user stops them.

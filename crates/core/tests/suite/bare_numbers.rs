@@ -160,7 +160,7 @@ fn no_generated_sentence_has_a_bare_number() {
         let (mut run, mut recorder) = (scenario.start(), Recorder::Details(Vec::new()));
         run.run(Stop { events: EVENTS_A_RUN, ..Stop::at(scenario.end()) }, Some(&mut recorder));
         let narrators = catalogues().iter().map(|(tag, _)| Narrator::for_language(tag));
-        let narrators: Vec<_> = narrators.map(|it| it.about(&run.run_state().script)).collect();
+        let narrators: Vec<_> = narrators.map(|it| it.about(&run.run_state().schedule)).collect();
         let mut check = |key: &'static str, text: String| {
             if !bare_numbers(&text).is_empty() {
                 faults.insert((key, text.is_ascii()), text);

@@ -2,7 +2,7 @@
 
 use hustings_core::action::Action;
 use hustings_core::checks::Checks;
-use hustings_core::engine::{RunState, Script, Violation};
+use hustings_core::engine::{RunState, Schedule, Violation};
 use hustings_core::protocol::*;
 use hustings_core::text::Narrator;
 use std::rc::Rc;
@@ -12,7 +12,7 @@ fn watch() -> (Checks, RunState) {
     let properties = vec![Property::AGREEMENT, Property::VALIDITY];
     let spec = AlgorithmSpec { properties, ..AlgorithmSpec::named("test") };
     let (mut checks, mut script) =
-        (Checks::new(&spec, 3, Quorum::majority(NodeSet::first(3))), Script::default());
+        (Checks::new(&spec, 3, Quorum::majority(NodeSet::first(3))), Schedule::default());
     for text in ["x", "y", "z"] {
         script.push(0.into(), Action::Write(NodeId(1).into(), text.into()));
     }
@@ -28,7 +28,7 @@ fn proposal(round: u32, value: u16) -> Proposal {
 }
 
 fn verdicts(run: &RunState) -> Vec<String> {
-    let narrator = Narrator::english().about(&run.script);
+    let narrator = Narrator::english().about(&run.schedule);
     let tell = |it: &Violation| format!("{}: {}", it.property.0, narrator.say(&it.explanation));
     run.violations.iter().map(tell).collect()
 }

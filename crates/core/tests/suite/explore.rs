@@ -71,7 +71,7 @@ fn count_naively<P: Protocol<Message: Hash> + Clone + Hash>(
             let (mut next, mut left): (Box<dyn Simulation>, _) = (run.fork(), left);
             left[kind] -= 1;
             let time = next.run_state().now + 1;
-            std::rc::Rc::make_mut(&mut next.run_state_mut().script)
+            std::rc::Rc::make_mut(&mut next.run_state_mut().schedule)
                 .push(Moment { time, after_events: None }, action);
             next.run(Stop::at(time), None);
             queue.push_back((next, left));

@@ -42,7 +42,7 @@ fn check_run(scenario: &Scenario, faults: &mut Vec<String>) {
             narration.clear();
         }
         simulation.run(scenario.stop_at(caption.at), Some(&mut recorder));
-        let narrator = Narrator::english().about(&simulation.run_state().script);
+        let narrator = Narrator::english().about(&simulation.run_state().schedule);
         narration.extend(recorder.drain().iter().map(|event| event.tell(narrator) + "\n"));
         let Some(mut expect) = caption.expect.clone() else {
             // Only an opening and a question state no outcome.

@@ -32,7 +32,7 @@ fn report(simulation: &(dyn Simulation + 'static)) -> Value {
 fn state(simulation: &(dyn Simulation + 'static)) -> String {
     let report = report(simulation);
     let (narrator, mut numbers) =
-        (Narrator::english().about(&simulation.run_state().script), Vec::new());
+        (Narrator::english().about(&simulation.run_state().schedule), Vec::new());
     let stage =
         serde_json::to_string(&StageView::of(simulation.stage(&mut numbers, narrator)).unwrap())
             .unwrap();

@@ -149,7 +149,7 @@ fn with_trials(scenario: &Scenario) -> Vec<Scenario> {
 fn events(scenario: &Scenario) -> Vec<EventView> {
     let (mut simulation, mut recorder) = (scenario.start(), Recorder::Details(Vec::new()));
     simulation.run(Stop { events: MOST_EVENTS, ..Stop::at(scenario.end()) }, Some(&mut recorder));
-    let narrator = Narrator::english().about(&simulation.run_state().script);
+    let narrator = Narrator::english().about(&simulation.run_state().schedule);
     let noted = recorder.drain().into_iter().filter(|event| !event.notes.is_empty());
     noted.map(|event| event.view(narrator)).collect()
 }

@@ -47,7 +47,7 @@ fn story(finding: &Finding, narrator: Narrator) -> Vec<String> {
 fn decisions(scenario: &Scenario) -> Vec<(u64, String)> {
     let (mut simulation, mut recorder) = (scenario.start(), Recorder::Details(Vec::new()));
     simulation.run(Stop::at(scenario.end()), Some(&mut recorder));
-    let narrator = Narrator::english().about(&simulation.run_state().script);
+    let narrator = Narrator::english().about(&simulation.run_state().schedule);
     let events = recorder.drain().into_iter().filter(|event| event.weight >= Weight::Decision);
     events.map(|event| (event.at, event.tell(narrator).replace(char::is_numeric, ""))).collect()
 }

@@ -34,7 +34,7 @@ fn assert_replays(history: &Value, seed: u32) {
         let leader = report["nodes"].as_array().unwrap().iter().find(|it| it["role"] == "leader");
         assert_eq!(each(&report, "role"), expected["roles"], "{place}");
         assert_eq!(leader.map_or(&Value::Null, |it| &it["epoch"]), &expected["epoch"], "{place}");
-        let narrator = Narrator::english().about(&simulation.run_state().script);
+        let narrator = Narrator::english().about(&simulation.run_state().schedule);
         let synced = recorder.as_mut().map(|recorder| transfers(recorder, narrator));
         assert_eq!(synced.as_ref(), expected.get("synced"), "{place}");
         assert_eq!(violated(&report), [""; 0], "{place}");
@@ -62,7 +62,7 @@ fn every_synchronisation_recorded_from_zookeeper_replays() {
 /// simulation: the freshest voter wins, and the epoch rises by one. A write opens each epoch, so that no
 /// marker decides.
 fn invented_history(number: u32) -> Value {
-    let random = &mut Random::new(number, Stream::Script);
+    let random = &mut Random::new(number, Stream::Schedule);
     let size = 3 + random.below(5) as usize;
     let voters = size - random.below(size.min(5) as u64 - 2) as usize;
     let quorum = voters / 2 + 1;

@@ -10,7 +10,7 @@ use crate::scene::{Quote, Scene, Step};
 use crate::wording::term;
 use hustings_present::export::Heading;
 use hustings_protocol::{NodeId, NodeSet, Property, Weight, Window};
-use hustings_sim::engine::{Event, Outline, Pace, RoleChange, Script, State, Violation};
+use hustings_sim::engine::{Event, Outline, Pace, RoleChange, Schedule, State, Violation};
 use hustings_sim::time::{MILLISECOND, Micros, to_ms};
 use hustings_sim::trace::{Place, Trace};
 use hustings_sim::view::{Board, ClusterStage, Inspection, NodeView, Stage, Target};
@@ -32,7 +32,7 @@ pub struct Recording {
     /// How the servers stand before any event, and after each.
     standings: Vec<Vec<Standing>>,
     violations: Vec<Violation>,
-    script: Rc<Script>,
+    schedule: Rc<Schedule>,
     /// The count of events whose state was last asked for.
     shown: usize,
     /// In microseconds, with a fraction so that events a microsecond apart can be played slowly.
@@ -42,12 +42,12 @@ pub struct Recording {
 impl Recording {
     /// Opens a scene where its episode begins.
     pub fn new(scene: Scene) -> Recording {
-        let mut script = Script::default();
+        let mut schedule = Schedule::default();
         for (place, seat) in scene.servers.iter().enumerate() {
             seat.name
                 .clone()
                 .into_iter()
-                .for_each(|name| script.names.give(NodeId::at(place), name));
+                .for_each(|name| schedule.names.give(NodeId::at(place), name));
         }
         let mut recording = Recording {
             events: Vec::new(),
@@ -55,7 +55,7 @@ impl Recording {
             outline: Outline::default(),
             standings: vec![standings::opening(&scene)],
             violations: Vec::new(),
-            script: Rc::new(script),
+            schedule: Rc::new(schedule),
             shown: 0,
             playhead: 0.0,
             scene,
@@ -162,7 +162,7 @@ impl Recording {
         let mut said = verdict.map_or_else(Vec::new, |it| it.sentences(system, is_coarse));
         said.extend(self.violations.iter().take(1).map(|it| it.explanation.clone()));
         said.extend((omitted > 0).then(|| phrase!("logs.omitted", count = omitted)));
-        let narrator = narrator.about(&*self.script);
+        let narrator = narrator.about(&*self.schedule);
         Vec::from_iter(said.iter().map(|it| narrator.say(it)))
             .join(&narrator.text("text.between_sentences"))
     }
@@ -237,8 +237,8 @@ impl Trace for Recording {
         self
     }
 
-    fn script(&self) -> Rc<Script> {
-        Rc::clone(&self.script)
+    fn schedule(&self) -> Rc<Schedule> {
+        Rc::clone(&self.schedule)
     }
 
     fn violations(&self) -> &[Violation] {
@@ -259,7 +259,7 @@ impl State for Recording {
         let (scene, standings) = (&self.scene, &self.standings[self.shown]);
         let node = |(place, it): (usize, &Standing)| NodeView {
             id: NodeId::at(place),
-            name: self.script.names.of(NodeId::at(place)),
+            name: self.schedule.names.of(NodeId::at(place)),
             role: it.role(),
             title: narrator.say(&it.title(scene.system, scene.servers[place].has_log)),
             badge: it.term.map_or_else(String::new, |it| narrator.say(&term(scene.system, it))),

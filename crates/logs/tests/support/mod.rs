@@ -71,6 +71,7 @@ pub fn leaders(report: &Value) -> Value {
 
 /// All the sentences of a recording, a line for each event.
 pub fn told(recording: &mut Recording, narrator: Narrator) -> String {
-    let (script, events) = (recording.script(), recording.events_in(0..recording.outline().len()));
-    events.iter().map(|event| event.tell(narrator.about(&*script)) + "\n").collect()
+    let (schedule, events) =
+        (recording.schedule(), recording.events_in(0..recording.outline().len()));
+    events.iter().map(|event| event.tell(narrator.about(&*schedule)) + "\n").collect()
 }

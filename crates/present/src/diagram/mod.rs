@@ -89,8 +89,8 @@ pub(crate) fn lay_out_until(
     query: &Query,
     narrator: Narrator,
 ) -> Option<Diagram> {
-    let script = trace.script();
-    let narrator = narrator.about(&*script);
+    let schedule = trace.schedule();
+    let narrator = narrator.about(&*schedule);
     let whole = Place { time: trace.explored().min(until), events: u32::MAX };
     let end = query.hides_after.unwrap_or(whole);
     let axis = Axis::new(trace.outline(), end.time, end.events, query);

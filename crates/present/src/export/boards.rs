@@ -45,9 +45,9 @@ impl Export<'_> {
     pub fn boards(self) -> Result<(Drawing, Reached), Problem> {
         let Export { trace, excerpt, until, heading, narrator, .. } = self;
         let reached = trace.locate(Moment { time: until, after_events: excerpt.after_events });
-        let (script, widest) = (trace.script(), Window::widest(trace.size()));
+        let (schedule, widest) = (trace.schedule(), Window::widest(trace.size()));
         let columns = widest.columns.min((MOST_CELLS / trace.size()) as u32);
-        let (narrator, state) = (narrator.about(&*script), trace.state(reached.place));
+        let (narrator, state) = (narrator.about(&*schedule), trace.state(reached.place));
         let boards = state.boards(Window { columns, ..widest }, narrator);
         let (Stage::Cluster(cluster), Some(main)) =
             (state.stage(&mut Vec::new(), narrator), boards.last())

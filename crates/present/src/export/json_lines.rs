@@ -15,8 +15,8 @@ const WEIGHTS: [&str; 4] = ["routine", "plain", "decision", "milestone"];
 impl Export<'_> {
     /// Writes JSON Lines, a batch at a time.
     pub fn json_lines(self, sink: Sink) -> Reached {
-        let script = self.trace.script();
-        let narrator = self.narrator.about(&*script);
+        let schedule = self.trace.schedule();
+        let narrator = self.narrator.about(&*schedule);
         let caption = |it: &PlacedCaption| json!({"at_ms": time::to_json(it.at), "events": it.events, "text": it.text});
         let mut run = self.heading.fields;
         run["captions"] = self.captions.iter().map(caption).collect::<Value>();

@@ -54,9 +54,9 @@ fn lines(event: &Event, all: &str, narrator: Narrator) -> String {
 impl Export<'_> {
     /// Writes a Mermaid sequence diagram.
     pub fn mermaid(self, sink: Sink) -> Result<Reached, Problem> {
-        let (script, size, heartbeats) =
-            (self.trace.script(), self.trace.size(), self.excerpt.heartbeats);
-        let (narrator, mut captions) = (self.narrator.about(&*script), &self.captions[..]);
+        let (schedule, size, heartbeats) =
+            (self.trace.schedule(), self.trace.size(), self.excerpt.heartbeats);
+        let (narrator, mut captions) = (self.narrator.about(&*schedule), &self.captions[..]);
         let Heading { title, run, broken, .. } = self.heading;
         let title = escaped(&fitted(title.trim(), TITLE_WIDTH));
         let mut text = format!("sequenceDiagram\n  title {title}\n");

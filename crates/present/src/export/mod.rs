@@ -74,8 +74,8 @@ impl<'a> Export<'a> {
             let (from, until) = (Duration(from), Duration(until));
             return Err(phrase!("export.reversed", from, until).into());
         }
-        let script = trace.script();
-        let captions = captions::place(trace, captions, from..=until, narrator.about(&*script));
+        let schedule = trace.schedule();
+        let captions = captions::place(trace, captions, from..=until, narrator.about(&*schedule));
         Ok(Export { trace, excerpt, from, until, heading, captions, narrator })
     }
 }

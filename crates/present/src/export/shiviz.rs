@@ -75,8 +75,8 @@ impl Export<'_> {
         }
         let first = events.first().ok_or(phrase!("export.empty"))?.index;
 
-        let script = self.trace.script();
-        let (narrator, mut captions) = (self.narrator.about(&*script), &self.captions[..]);
+        let schedule = self.trace.schedule();
+        let (narrator, mut captions) = (self.narrator.about(&*schedule), &self.captions[..]);
         let names: Vec<String> = host_names(self.trace.size(), narrator);
         let hosts = names.len();
         let mut clocks = Clocks { first, stamps: Vec::new(), latest: vec![vec![0; hosts]; hosts] };

@@ -28,8 +28,8 @@ pub(super) fn view(trace: &dyn Trace, event: &Event, events: u32, narrator: Narr
 
 /// Tells events of the outline, one by one.
 pub fn tell(trace: &mut dyn Trace, indexes: &[u32], narrator: Narrator) -> Vec<EventView> {
-    let script = trace.script();
-    let narrator = narrator.about(&*script).briefly();
+    let schedule = trace.schedule();
+    let narrator = narrator.about(&*schedule).briefly();
     let told = |&index: &u32| {
         let event = trace.event(index)?.clone();
         Some(view(trace, &event, index + 1, narrator))
@@ -39,8 +39,8 @@ pub fn tell(trace: &mut dyn Trace, indexes: &[u32], narrator: Narrator) -> Vec<E
 
 /// Tells events of the outline, given in order, and says what a crowd did once.
 pub fn tell_crowds(trace: &mut dyn Trace, indexes: &[u32], narrator: Narrator) -> Vec<EventView> {
-    let script = trace.script();
-    let narrator = narrator.about(&*script).briefly();
+    let schedule = trace.schedule();
+    let narrator = narrator.about(&*schedule).briefly();
     let crowds = gather(indexes.iter().filter_map(|&it| trace.event(it).cloned()), narrator);
     let told = |crowd: &Crowd| EventView {
         others: crowd.others.iter().map(|event| event.index).collect(),

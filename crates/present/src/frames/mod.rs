@@ -22,8 +22,8 @@ const MOST_LOSSES_SHOWN: usize = 24;
 
 /// What to draw at a place.
 pub fn frame(trace: &mut dyn Trace, place: Place, narrator: Narrator) -> Frame {
-    let script = trace.script();
-    let narrator = narrator.about(&*script).briefly();
+    let schedule = trace.schedule();
+    let narrator = narrator.about(&*schedule).briefly();
     let (state, mut numbers) = (trace.state(place), Vec::new());
     let mut stage = state.stage(&mut numbers, narrator);
     let summary: Vec<String> = state.summary().iter().map(|part| narrator.say(part)).collect();

@@ -15,13 +15,13 @@ const MARKS_AT_ONCE: usize = 4;
 
 /// The whole run at a glance.
 pub fn timeline(trace: &dyn Trace, narrator: Narrator) -> Timeline {
-    let script = trace.script();
-    let narrator = narrator.about(&*script);
+    let schedule = trace.schedule();
+    let narrator = narrator.about(&*schedule);
     let (end, grain) = (trace.end(), trace.end() / TIMELINE_STEPS);
     let mut marks: Vec<Mark> = Vec::new();
     // For each kind, the time of its last mark and how many stand there.
     let mut latest: [Option<(Micros, usize)>; 3] = [None; 3];
-    for step in script.steps.iter().take_while(|step| step.at <= end) {
+    for step in schedule.steps.iter().take_while(|step| step.at <= end) {
         let (action, kind) = step.action.describe(|_| None);
         let count = match latest[kind as usize] {
             Some((at, count)) if at == step.at && count < MARKS_AT_ONCE => count + 1,
@@ -50,8 +50,8 @@ pub fn timeline(trace: &dyn Trace, narrator: Narrator) -> Timeline {
 /// The same for a manual network, on which each of `total` steps stands for a millisecond. Only the actions that
 /// are no delivery or timeout are marked.
 pub fn timeline_of_steps(trace: &dyn Trace, total: u32, narrator: Narrator) -> Timeline {
-    let (script, outline) = (trace.script(), trace.outline());
-    let narrator = narrator.about(&*script);
+    let (schedule, outline) = (trace.schedule(), trace.outline());
+    let narrator = narrator.about(&*schedule);
     let step_of = |event: u32| outline.actions_before(event + 1).len() as Micros;
     let mark = |(number, step): (u32, &Step)| {
         let (action, kind) = step.action.describe(|_| None);
@@ -67,7 +67,7 @@ pub fn timeline_of_steps(trace: &dyn Trace, total: u32, narrator: Narrator) -> T
         end_ms: total.into(),
         explored_ms: total.into(),
         reigns: reigns(trace, &start_of_step, Micros::from(total) * MILLISECOND, 0),
-        marks: (1..=total).zip(&script.steps).filter_map(mark).collect(),
+        marks: (1..=total).zip(&schedule.steps).filter_map(mark).collect(),
         violations: violations.map(violation).collect(),
         limit: trace.limit().map(|limit| narrator.say(&limit.phrase())),
     }

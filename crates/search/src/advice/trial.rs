@@ -146,7 +146,7 @@ impl<'a> Trials<'a> {
     /// The latest trial as an ordinary scenario, opened where it gets interesting.
     pub fn link(&self) -> Link {
         let (place, seed, shown) = self.latest;
-        let steps = self.run().run_state().script.steps.iter();
+        let steps = self.run().run_state().schedule.steps.iter();
         let actions = steps.map(|step| TimedAction::new(step.at, (*step.action).clone())).collect();
         let until = Some((self.now() + self.round_trip).next_multiple_of(SECOND).min(limits::TIME));
         let scenario = Scenario { seed, until, actions, ..self.runs[place].0.clone() };
@@ -189,7 +189,7 @@ impl<'a> Trials<'a> {
 
     fn act(&mut self, action: Action) {
         let run = self.runs[self.latest.0].1.run_state_mut();
-        Rc::make_mut(&mut run.script).push(run.now.into(), action);
+        Rc::make_mut(&mut run.schedule).push(run.now.into(), action);
     }
 
     fn run(&self) -> &Run {

@@ -15,13 +15,6 @@ use serde_json::json;
 
 /// By hand, each step takes a millisecond, so this leaves room for a thousand more.
 const ROOM_BY_HAND: Micros = 1000 * MILLISECOND;
-/// What students start from, where the lecturer's script is the solution.
-const BLANK_SCRIPT: &str = "export default {
-  onStart(node) {},
-  onMessage(node, from, message) {},
-  onTimer(node, name) {},
-};
-";
 
 /// What a lecturer has written and ticked.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -86,12 +79,12 @@ impl Draft {
         if let Some(limit) = state.limit {
             return Err(limit.phrase().into());
         }
-        let narrator = narrator.about(&state.script);
+        let narrator = narrator.about(&state.schedule);
         let report = simulation.report(Narrator::english());
         let facts = facts(Wording { narrator, report: &report });
 
         // Ranges become the times that were drawn, since leaving one out would change the others' draws.
-        let steps = state.script.steps.iter().take_while(|step| step.at <= at);
+        let steps = state.schedule.steps.iter().take_while(|step| step.at <= at);
         let taken = steps.map(|it| TimedAction {
             at: it.at.into(),
             after_events: it.after_events,
@@ -158,7 +151,8 @@ impl Draft {
             if !solution.is_empty() {
                 return Err(phrase!("marking.script_with_actions").into());
             }
-            exercise = exercise.patched(&json!({ "script": BLANK_SCRIPT }))?;
+            exercise = exercise
+                .patched(&json!({ "script": exercise.algorithm.model().blank_section() }))?;
         }
         let marker = Marker::new(&exercise)?;
         let [solution, nothing] =

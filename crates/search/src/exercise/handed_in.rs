@@ -47,7 +47,8 @@ pub fn has_link(text: &str) -> bool {
 }
 
 pub fn is_script(text: &str) -> bool {
-    text.contains("export default") && !json::trimmed(text).starts_with('{')
+    ["export default", "onStart("].iter().any(|it| text.contains(it))
+        && !json::trimmed(text).starts_with('{')
 }
 
 /// The JSON of each scenario in a text: a file's, or its links'. There is at least one.

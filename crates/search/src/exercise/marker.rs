@@ -203,7 +203,7 @@ impl Marker {
     fn judge_script(&self, run: &mut Scenario, narrator: Narrator) -> Result<Verdict, Problem> {
         let breach = |simulation: &dyn Simulation| {
             let state = simulation.run_state();
-            first_fault(state).map(|it| narrator.about(&state.script).say(&it.explanation))
+            first_fault(state).map(|it| narrator.about(&state.schedule).say(&it.explanation))
         };
         let simulation = match self.reach_goal(run, narrator) {
             Ok(simulation) => simulation,

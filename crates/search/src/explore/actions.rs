@@ -1,6 +1,6 @@
 //! Writes the search's steps as a scenario's actions.
 
-use super::memory::Oracle;
+use super::cache::Evaluator;
 use super::state::State;
 use super::steps::{Queue, Rules, Step};
 use hustings_protocol::Request;
@@ -9,7 +9,7 @@ use hustings_sim::action::{Action, MessageRef};
 /// The action of a step in a state whose messages are listed by link and age.
 pub fn action(
     rules: &Rules,
-    oracle: &Oracle,
+    evaluator: &Evaluator,
     state: &State,
     step: Step,
     values: &mut dyn Iterator<Item = String>,
@@ -23,7 +23,7 @@ pub fn action(
         Step::Deliver(place) => Action::Deliver(named(place)),
         Step::Drop(place) => Action::Drop(named(place)),
         Step::Duplicate(place) => Action::Duplicate(named(place)),
-        Step::Expire(node, it) => Action::Expire(node.into(), Some(oracle.nodes.timer_name(it))),
+        Step::Expire(node, it) => Action::Expire(node.into(), Some(evaluator.nodes.timer_name(it))),
         Step::Restart(node) => Action::Restart(node.into()),
         Step::Ask(node, Request::Read(_)) => Action::Read(node.into()),
         Step::Ask(node, Request::Write(_)) => {
@@ -36,7 +36,7 @@ pub fn action(
 /// again, from a start that lists its messages by age.
 pub fn retrace(
     rules: &mut Rules,
-    oracle: &Oracle,
+    evaluator: &Evaluator,
     mut state: State,
     way: &[(State, Step)],
     values: &mut dyn Iterator<Item = String>,
@@ -50,7 +50,7 @@ pub fn retrace(
             let oldest = state.messages.iter().position(|&it| it == searched.messages[*place]);
             *place = oldest.expect("both lists hold the same messages");
         }
-        let action = action(rules, oracle, &state, step, values);
+        let action = action(rules, evaluator, &state, step, values);
         // Only the last step halts.
         _ = rules.take(&mut state, step, &mut Queue::new());
         action

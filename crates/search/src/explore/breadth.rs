@@ -3,7 +3,7 @@
 //! A batch is cut into parts of a fixed size. Threads take the steps of each part, and then fill each shard from
 //! the parts in their order. So no result depends on how many threads there are, or on which is quicker.
 
-use super::memory::Oracle;
+use super::cache::Evaluator;
 use super::state::State;
 use super::steps::{Halt, Queue, Rules, Step};
 use super::visited::{self, Inbox, SHARDS, Shard};
@@ -107,7 +107,7 @@ impl Part {
 
 pub struct Breadth {
     pub rules: Rules,
-    pub oracle: Oracle,
+    pub evaluator: Evaluator,
     pub start: State,
     /// Every state within this many steps has been reached. Those at it are being expanded.
     pub depth: usize,
@@ -118,7 +118,7 @@ pub struct Breadth {
 }
 
 impl Breadth {
-    pub fn new(rules: Rules, oracle: Oracle, start: State) -> Breadth {
+    pub fn new(rules: Rules, evaluator: Evaluator, start: State) -> Breadth {
         let (mut inboxes, mut packed) = (new_inboxes(), Vec::new());
         start.pack(&mut packed);
         visited::address(&mut inboxes, &packed, 0);
@@ -129,7 +129,7 @@ impl Breadth {
             shard
         };
         let shards = inboxes.iter().map(shard).collect();
-        Breadth { rules, oracle, start, depth: 0, shards, next: (0, 0), parts: Vec::new() }
+        Breadth { rules, evaluator, start, depth: 0, shards, next: (0, 0), parts: Vec::new() }
     }
 
     pub fn states(&self) -> u64 {
@@ -144,7 +144,7 @@ impl Breadth {
         };
         let inboxes = self.parts.iter().flat_map(|part| &part.inboxes).map(Inbox::footprint);
         let all = self.shards.iter().enumerate().map(shard).chain(inboxes);
-        all.chain([self.oracle.footprint(&self.rules.known)]).map(|bytes| bytes as u64).sum()
+        all.chain([self.evaluator.footprint(&self.rules.known)]).map(|bytes| bytes as u64).sum()
     }
 
     /// Expands one batch. After an error it must not be called again.
@@ -220,7 +220,7 @@ impl Breadth {
         memory: u64,
         must_stop: &dyn Fn() -> Option<Phrase>,
     ) -> Result<(), End> {
-        let others = self.footprint(0) - self.oracle.footprint(&self.rules.known) as u64;
+        let others = self.footprint(0) - self.evaluator.footprint(&self.rules.known) as u64;
         for part in &mut self.parts[..count] {
             let all = self.shards[part.shard].at_depth(self.depth);
             for start in std::mem::take(&mut part.deferred) {
@@ -233,11 +233,12 @@ impl Breadth {
                     while let Err(Halt::Unknown(question)) = self.rules.take(next, step, queue) {
                         if let Some(why) = must_stop() {
                             return Err(End::Stopped(why));
-                        } else if others + self.oracle.footprint(&self.rules.known) as u64 > memory
+                        } else if others + self.evaluator.footprint(&self.rules.known) as u64
+                            > memory
                         {
                             return Err(End::Memory);
                         }
-                        self.oracle.answer(question, &mut self.rules.known);
+                        self.evaluator.answer(question, &mut self.rules.known);
                         next.copy(state);
                     }
                 }

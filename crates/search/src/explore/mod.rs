@@ -8,7 +8,7 @@
 //!
 //! let text = r#"{ "algorithm": "raft", "nodes": 3, "broken": ["persist-vote"] }"#;
 //! let scenario = Scenario::parse(text)?;
-//! let bounds = Bounds { timeouts: 2, crashes: 1, ..Bounds::default() };
+//! let bounds = Bounds { timeouts: 2, crashes: 1, ..Bounds::NONE };
 //! let Ending::Violated(found, _) = Search::new(&scenario, standard(&scenario)?, bounds)?.finish()?
 //! else {
 //!     panic!("a node that forgets its vote can elect two leaders");
@@ -20,8 +20,8 @@
 mod actions;
 mod bounds;
 mod breadth;
+mod cache;
 mod interner;
-mod memory;
 mod nodes;
 mod report;
 mod start;
@@ -105,7 +105,7 @@ impl Search {
         }
         let base = start::by_hand(scenario, start::own_actions(scenario));
         let run = start::play(&base, None);
-        let Start { rules, oracle, state: start, algorithm, bounds } =
+        let Start { rules, evaluator, state: start, algorithm, bounds } =
             Start::new(&base, &*run, explorable, bounds)?;
         let mut first = start.clone();
         if !rules.lists_by_age {
@@ -120,7 +120,7 @@ impl Search {
             start,
             ends_at_start: !run.run_state().violations.is_empty()
                 || run.run_state().limit.is_some(),
-            breadth: Breadth::new(rules, oracle, first),
+            breadth: Breadth::new(rules, evaluator, first),
         })
     }
 
@@ -153,7 +153,8 @@ impl Search {
 
     /// Whether some node leads, and is held only to having no rival for long. No order of steps can show that.
     fn has_timed_leaders(&self) -> bool {
-        self.properties.contains(&Property::SPLIT_BRAIN) && self.breadth.oracle.nodes.has_leaders()
+        self.properties.contains(&Property::SPLIT_BRAIN)
+            && self.breadth.evaluator.nodes.has_leaders()
     }
 
     fn most_bytes(&self) -> u64 {
@@ -200,9 +201,9 @@ impl Search {
                 Ending::CutShort(phrase!("explore.cut.endless", most = steps::MOST_HANDLERS))
             }
             End::Halted(way, _) => {
-                let Breadth { rules, oracle, .. } = &mut self.breadth;
+                let Breadth { rules, evaluator, .. } = &mut self.breadth;
                 let values = &mut start::fresh_values(&self.base);
-                let steps = actions::retrace(rules, oracle, self.start.clone(), &way, values);
+                let steps = actions::retrace(rules, evaluator, self.start.clone(), &way, values);
                 self.replay(steps)?
             }
         }))

@@ -7,7 +7,7 @@ use hustings_protocol::{
     Answer, Effects, NodeId, NodeSet, Note, Observation, Observer, Protocol, Request, RequestId,
     Role,
 };
-use hustings_sim::engine::{Script, Simulation};
+use hustings_sim::engine::{Schedule, Simulation};
 use hustings_sim::{Position, Surroundings};
 use hustings_text::{Phrase, Values};
 use std::hash::Hash;
@@ -34,7 +34,7 @@ pub struct Inputs {
     pub nodes: NodeSet,
     pub seed: u32,
     /// It holds the values of the writes.
-    pub script: Rc<Script>,
+    pub schedule: Rc<Schedule>,
 }
 
 /// What a node is handed.
@@ -262,7 +262,7 @@ impl<P: Protocol<Message: Hash> + Clone + Hash> Effects<P> for Sink<'_, P> {
     }
 
     fn written(&self, request: RequestId) -> Option<&str> {
-        self.typed.inputs.script.value(request)
+        self.typed.inputs.schedule.value(request)
     }
 
     fn fail(&mut self, _why: &'static Phrase) {

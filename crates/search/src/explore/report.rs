@@ -1,6 +1,7 @@
 //! What a search may say of its result, which is never more than it has shown.
 
 use super::{Ending, Order, Search};
+use hustings_sim::scenario::Scenario;
 use hustings_text::{Narrator, Phrase, phrase};
 use serde_json::{Value, json};
 
@@ -29,14 +30,17 @@ impl Search {
     /// The result, as `hustings explore --json` prints it.
     pub fn report(&self, ending: &Ending, narrator: Narrator) -> Value {
         let (violation, error) = match ending {
-            Ending::Violated(order, it) => {
-                (Some(it.to_json(narrator.about(&order.scenario.start().run_state().script))), None)
-            }
+            Ending::Violated(order, it) => (
+                Some(it.to_json(narrator.about(&order.scenario.start().run_state().schedule))),
+                None,
+            ),
             Ending::Failed(_, why) => (None, Some(narrator.about(&self.base.names).say(why))),
             Ending::Complete | Ending::CutShort(_) => (None, None),
         };
-        let verdict =
-            narrator.about(&self.base.start().run_state().script).tell(&self.verdict(ending)).text;
+        let verdict = narrator
+            .about(&self.base.start().run_state().schedule)
+            .tell(&self.verdict(ending))
+            .text;
         json!({
             "bounds": self.bounds.to_json(),
             "states": self.states(),
@@ -78,12 +82,12 @@ impl Search {
             (self.left_out > 0).then(|| phrase!("explore.left_out", count = self.left_out)),
         ];
         sentences.extend(remarks.into_iter().flatten());
-        if matches!(ending, Ending::Violated(..)) && !self.base.initial.is_empty() {
-            let has_every_rule =
-                self.base.broken.is_empty() && !self.base.algorithm.rules.is_empty();
-            let doubt = has_every_rule.then(|| phrase!("explore.doubts_initial"));
-            sentences.extend(self.base.why_unreachable().or(doubt));
-        }
+        let Scenario { algorithm, broken, initial, .. } = &self.base;
+        let has_every_rule = broken.is_empty() && !algorithm.rules.is_empty();
+        let is_suspect =
+            matches!(ending, Ending::Violated(..)) && has_every_rule && !initial.is_empty();
+        let doubt = is_suspect.then(|| phrase!("explore.doubts_initial"));
+        sentences.extend(self.base.why_unreachable().or(doubt));
         sentences
     }
 }

@@ -1,7 +1,7 @@
 //! Where a search starts: after the scenario's own actions, done on a manual network by the real simulator.
 
 use super::bounds::{Bounds, Budget};
-use super::memory::{Known, Oracle};
+use super::cache::{Evaluator, Known};
 use super::nodes::{Explorable, Inputs, Numbered};
 use super::state::{Ends, State, bit};
 use super::steps::{MOST_MESSAGES, Rules};
@@ -9,7 +9,7 @@ use hustings_protocol::time::MILLISECOND;
 use hustings_protocol::{NodeSet, Transport};
 use hustings_sim::Surroundings;
 use hustings_sim::action::{Action, TimedAction, Who};
-use hustings_sim::engine::{Happening, Recorder, Script, Simulation, Stop};
+use hustings_sim::engine::{Happening, Recorder, Schedule, Simulation, Stop};
 use hustings_sim::input::Problem;
 use hustings_sim::scenario::{Algorithm, Scenario};
 use hustings_sim::time::Moment;
@@ -46,15 +46,15 @@ pub fn play(scenario: &Scenario, recorder: Option<&mut Recorder>) -> Box<dyn Sim
 
 /// A scenario's actions in their order, without those that cannot apply on a manual network.
 pub fn own_actions(scenario: &Scenario) -> Vec<Action> {
-    let script = Script::new(&scenario.actions, scenario.seed, &scenario.names);
-    let in_time = script.steps.iter().filter(|step| step.at <= scenario.end());
+    let schedule = Schedule::new(&scenario.actions, scenario.seed, &scenario.names);
+    let in_time = schedule.steps.iter().filter(|step| step.at <= scenario.end());
     let mut actions = Vec::from_iter(in_time.map(|step| (*step.action).clone()));
     let mut recorder = Recorder::Details(Vec::new());
     play(&by_hand(scenario, actions.clone()), Some(&mut recorder));
     let events = recorder.drain().into_iter();
     let mut events = events.filter(|event| matches!(event.happening, Happening::Action));
     actions.retain(|_| {
-        events.next().is_none_or(|it| it.notes.iter().all(|note| note.key() != "action.skipped"))
+        events.next().is_none_or(|it| it.notes.iter().all(|note| note.key() != Action::SKIPPED))
     });
     actions
 }
@@ -70,7 +70,7 @@ pub fn fresh_values(base: &Scenario) -> impl Iterator<Item = String> + use<> {
 /// A search's rules, and its first state with the messages listed by link and age.
 pub struct Start {
     pub rules: Rules,
-    pub oracle: Oracle,
+    pub evaluator: Evaluator,
     pub state: State,
     /// What the run is held to.
     pub algorithm: Algorithm,
@@ -86,16 +86,19 @@ impl Start {
         explorable: Explorable,
         mut bounds: Bounds,
     ) -> Result<Start, Problem> {
-        let mut script = Script::clone(&run.run_state().script);
-        let first_write = script.steps.len() as u16;
+        let mut schedule = Schedule::clone(&run.run_state().schedule);
+        let first_write = schedule.steps.len() as u16;
         for value in fresh_values(base).take(bounds.writes as usize) {
-            script.push(Moment { time: 0, after_events: None }, Action::Write(Who::Leader, value));
+            schedule
+                .push(Moment { time: 0, after_events: None }, Action::Write(Who::Leader, value));
         }
-        let (first_requests, script) = ([first_write, script.steps.len() as u16], Rc::new(script));
-        let inputs = Inputs { nodes: base.nodes(), seed: base.seed, script: Rc::clone(&script) };
-        let mut oracle = Oracle::new(explorable.0(inputs), script);
+        let (first_requests, schedule) =
+            ([first_write, schedule.steps.len() as u16], Rc::new(schedule));
+        let inputs =
+            Inputs { nodes: base.nodes(), seed: base.seed, schedule: Rc::clone(&schedule) };
+        let mut evaluator = Evaluator::new(explorable.0(inputs), schedule);
         let numbered =
-            oracle.nodes.read(run).ok_or_else(|| phrase!("explore.problem.other_nodes"))?;
+            evaluator.nodes.read(run).ok_or_else(|| phrase!("explore.problem.other_nodes"))?;
         let Surroundings { algorithm, up, paused, cut, .. } = &numbered.surroundings;
         if !paused.is_empty() {
             return Err(phrase!("explore.problem.paused", nodes = *paused).into());
@@ -116,12 +119,12 @@ impl Start {
             prunes: false,
         };
         let algorithm = algorithm.clone();
-        let state = state_of(numbered, &mut rules, &mut oracle);
-        Ok(Start { rules, oracle, state, algorithm, bounds })
+        let state = state_of(numbered, &mut rules, &mut evaluator);
+        Ok(Start { rules, evaluator, state, algorithm, bounds })
     }
 }
 
-pub fn state_of(numbered: Numbered, rules: &mut Rules, oracle: &mut Oracle) -> State {
+pub fn state_of(numbered: Numbered, rules: &mut Rules, evaluator: &mut Evaluator) -> State {
     let Numbered { nodes, messages, surroundings: around } = numbered;
     messages.iter().for_each(|&sent| rules.known.note_route(sent));
     let locals = NodeSet::first(nodes.len()).iter().zip(nodes);
@@ -129,7 +132,7 @@ pub fn state_of(numbered: Numbered, rules: &mut Rules, oracle: &mut Oracle) -> S
     let ends = around.open.iter().zip(&around.believed);
     let ends = ends.filter(|_| rules.transport == Transport::Connections);
     State {
-        history: oracle.history(around.checks, around.unanswered),
+        history: evaluator.history(around.checks, around.unanswered),
         spent: 0,
         ends: ends.map(|(open, it)| Ends { open: bits(open), believed: bits(it) }).collect(),
         locals: locals.map(|(id, (node, timers))| rules.known.local(id, node, timers)).collect(),

@@ -1,7 +1,7 @@
 //! The steps that a state allows, and what each does. They are those of the simulator's manual network.
 
 use super::bounds::{Budget, Kind};
-use super::memory::{Known, Question};
+use super::cache::{Known, Question};
 use super::nodes::{Input, Output, Sent};
 use super::state::{State, bit};
 use hustings_protocol::{NodeId, NodeSet, Request, RequestId, Transport};

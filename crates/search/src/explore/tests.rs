@@ -24,19 +24,19 @@ fn walk(explorable: Explorable, scenario: &str) -> usize {
             let reads = u32::from(writes == 0 && roll(6) == 0);
             let bounds = Bounds { timeouts, crashes, writes, reads, drops, duplicates };
             let before = start::by_hand(&scenario, taken.clone());
-            let Start { mut rules, mut oracle, state, .. } =
+            let Start { mut rules, mut evaluator, state, .. } =
                 Start::new(&before, &*start::play(&before, None), explorable, bounds).unwrap();
             rules.lists_by_age = true;
             let mut steps = Vec::<Step>::new();
             rules.list_steps(&state, &mut steps);
             let Some(&step) = steps.get(roll(steps.len().max(1))) else { continue };
             let values = &mut start::fresh_values(&before);
-            taken.push(actions::action(&rules, &oracle, &state, step, values));
+            taken.push(actions::action(&rules, &evaluator, &state, step, values));
             let (mut ours, mut queue) = (state.clone(), Queue::new());
             let result = loop {
                 ours.copy(&state);
                 match rules.take(&mut ours, step, &mut queue) {
-                    Err(Halt::Unknown(question)) => oracle.answer(question, &mut rules.known),
+                    Err(Halt::Unknown(question)) => evaluator.answer(question, &mut rules.known),
                     result => break result,
                 }
             };
@@ -54,7 +54,7 @@ fn walk(explorable: Explorable, scenario: &str) -> usize {
             }
             ours.spent = 0;
             let theirs =
-                start::state_of(oracle.nodes.read(&*run).unwrap(), &mut rules, &mut oracle);
+                start::state_of(evaluator.nodes.read(&*run).unwrap(), &mut rules, &mut evaluator);
             assert_eq!(ours, theirs, "{}", after.to_json());
         }
     }

@@ -173,7 +173,7 @@ impl Hunt {
     /// Writes down the latest trial, which had this number, as far as it ran.
     pub fn latest_scenario(&self, trial: u32) -> Scenario {
         let run = self.simulation.run_state();
-        let steps = run.script.steps.iter();
+        let steps = run.schedule.steps.iter();
         Scenario {
             seed: trial_seed(self.seed, trial),
             until: Some(run.now),
@@ -200,7 +200,7 @@ pub fn report(effort: Effort, finding: Option<&Finding>, narrator: Narrator) -> 
         ("limited", finding.is_none().then_some(limited).into()),
     ]);
     report["violation"] = finding
-        .map(|it| it.violation.to_json(narrator.about(&it.scenario.start().run_state().script)))
+        .map(|it| it.violation.to_json(narrator.about(&it.scenario.start().run_state().schedule)))
         .into();
     report["scenario"] = finding.map(|it| it.scenario.to_json()).into();
     let verdict = match finding {

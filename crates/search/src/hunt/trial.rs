@@ -1,4 +1,4 @@
-//! One trial: watches a run, and adds actions to its script as it goes.
+//! One trial: watches a run, and adds actions to its schedule as it goes.
 
 use super::machines::Changed;
 use super::profile::{FaultProfile, Scale};
@@ -138,7 +138,7 @@ impl Trial<'_> {
 
     pub fn act(&mut self, action: Action) -> Option<()> {
         let run = self.simulation.run_state_mut();
-        Rc::make_mut(&mut run.script).push(run.now.into(), action);
+        Rc::make_mut(&mut run.schedule).push(run.now.into(), action);
         self.wait(0)
     }
 

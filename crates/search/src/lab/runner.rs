@@ -119,7 +119,7 @@ impl Runner {
             self.failure = Some(phrase!("script.fails_in_trial", failure = why.clone(), seed));
         }
         if self.has_writes {
-            let due = run.script.steps.iter().take_while(|step| step.at <= run.now);
+            let due = run.schedule.steps.iter().take_while(|step| step.at <= run.now);
             let sent = due.filter(|step| matches!(*step.action, Action::Write(..)));
             outcome.missed_writes = (sent.count() as u32).saturating_sub(measures.writes);
             outcome.writes = self.simulation.writes(self.end);

@@ -8,6 +8,9 @@ use hustings_protocol::NodeId;
 use hustings_text::{Arg, Duration, Phrase, phrase, shortened};
 
 impl Action {
+    /// The key of the sentence that tells of an action which could not apply.
+    pub const SKIPPED: &str = "action.skipped";
+
     /// The action in words, and its sort. `find` says whom a role turned out to name, if that is known.
     pub fn describe(&self, find: impl Fn(Who) -> Option<NodeId>) -> (Phrase, MarkKind) {
         use MarkKind::{Fault, Repair, Request};

@@ -42,7 +42,7 @@ pub struct ChoiceChecks {
 
 /// Two writes of the same text are the same value.
 fn is_same(a: Command, b: Command, run: &RunState) -> bool {
-    let text = |command: Command| command.value.and_then(|value| run.script.value(value));
+    let text = |command: Command| command.value.and_then(|value| run.schedule.value(value));
     a.value == b.value || text(a) == text(b)
 }
 

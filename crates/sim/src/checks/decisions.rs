@@ -73,7 +73,7 @@ impl DecisionChecks {
 
     /// No lost write: a client is told that a write is done only once some node has committed it.
     pub fn check_answer(&mut self, second: NodeId, value: RequestId, run: &mut RunState) {
-        let index = run.script.value(value).and_then(|text| self.places.get(&word(text)));
+        let index = run.schedule.value(value).and_then(|text| self.places.get(&word(text)));
         match index.and_then(|index| self.decisions.get_mut(index)) {
             Some(decision) => decision.acknowledged = Some(value),
             None => {

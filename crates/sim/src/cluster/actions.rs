@@ -15,9 +15,9 @@ use std::rc::Rc;
 type Outcome = Result<Option<(NodeId, Input)>, Phrase>;
 
 impl World {
-    /// Applies a step of the script, whose event has begun.
+    /// Applies a step of the schedule, whose event has begun.
     pub fn apply(&mut self, step: usize, members: &mut dyn AnyMembers) -> Option<(NodeId, Input)> {
-        let mut action = Rc::clone(&self.run.script.steps[step].action);
+        let mut action = Rc::clone(&self.run.schedule.steps[step].action);
         // The leader that can be resumed is one that is paused, even if another has taken over.
         if *action == Action::Resume(Who::Leader)
             && let Some(paused) = self.leadership.foremost_of(self.paused)
@@ -42,7 +42,7 @@ impl World {
             // The action's own sentence would now be untrue.
             if let Some(event) = self.run.recorder().and_then(|recorder| recorder.current()) {
                 event.notes =
-                    vec![phrase!("action.skipped", action = action.describe(find).0, reason)];
+                    vec![phrase!(Action::SKIPPED, action = action.describe(find).0, reason)];
             }
             None
         })
@@ -190,9 +190,9 @@ impl World {
         self.run.charge(if network.links.is_empty() { 0 } else { self.setup.scenario.size.pow(2) });
     }
 
-    /// The operation at a step of the script.
+    /// The operation at a step of the schedule.
     pub fn operation(&self, step: u16) -> Operation {
-        match *self.run.script.steps[usize::from(step)].action {
+        match *self.run.schedule.steps[usize::from(step)].action {
             Action::Operate(_, operation) => operation,
             _ => unreachable!("only an operation is handed to a node as one"),
         }

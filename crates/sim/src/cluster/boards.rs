@@ -26,7 +26,7 @@ impl World {
 
     /// It depends on the whole scenario and not on the moment, so playback never swaps the picture.
     fn do_boards_matter(&self) -> bool {
-        let (scenario, steps) = (&self.setup.scenario, &self.run.script.steps);
+        let (scenario, steps) = (&self.setup.scenario, &self.run.schedule.steps);
         let mut logs = scenario.algorithm.initial.iter().filter(|spec| {
             matches!(spec.kind, Kind::Log | Kind::Ballot | Kind::Proposal | Kind::Proposals)
         });

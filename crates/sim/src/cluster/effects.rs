@@ -136,7 +136,7 @@ impl<P: Protocol> Effects<P> for Context<'_, P> {
     }
 
     fn written(&self, request: RequestId) -> Option<&str> {
-        self.world.run.script.value(request)
+        self.world.run.schedule.value(request)
     }
 
     fn usage(&self) -> Usage {

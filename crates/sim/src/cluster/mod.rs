@@ -148,12 +148,12 @@ impl<P: Protocol> Cluster<P> {
 
     /// A copy of a run whose nodes cannot be cloned.
     fn replayed(&self) -> Box<dyn Simulation> {
-        let RunState { now, ref script, .. } = self.world.run;
+        let RunState { now, ref schedule, .. } = self.world.run;
         let (new, blank) = (Rc::clone(&self.members.new), Rc::clone(&self.members.blank));
         let mut copy: Box<dyn Simulation> =
             Box::new(Cluster::new(&self.world.setup.scenario, new, blank));
         copy.restart(self.world.seed);
-        copy.run_state_mut().script = Rc::clone(script);
+        copy.run_state_mut().schedule = Rc::clone(schedule);
         copy.run(Stop { work: self.world.run.work(), ..Stop::at(now) }, None);
         copy.run_state_mut().now = now;
         copy

@@ -44,7 +44,7 @@ impl World {
     /// The groups of running nodes that can hear from each other, once nothing can change them.
     fn lasting_groups(&self) -> Option<Vec<NodeSet>> {
         let conditions = self.network.conditions;
-        if let Some(last) = self.run.script.steps.last() {
+        if let Some(last) = self.run.schedule.steps.last() {
             let flight = self.network.latencies.span.hi + self.disks.slowest;
             let mut flying = self.network.in_flight().filter(|(_, it)| it.phase == Phase::Flying);
             if self.run.now <= last.at + LONGEST_EXCHANGE * flight

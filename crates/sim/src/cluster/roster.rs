@@ -34,7 +34,7 @@ impl World {
             |step: &Step| matches!(*step.action, Action::Operate(_, Operation::Reconfigure { .. }));
         if !self.takes("reconfigure")
             || membership.first.voters == self.setup.nodes
-                && !self.run.script.steps.iter().any(changes)
+                && !self.run.schedule.steps.iter().any(changes)
         {
             return None;
         }

@@ -12,7 +12,7 @@ use super::progress::ProgressClock;
 use super::timers::Timers;
 use crate::action::{Latencies, LinkTable, Rate};
 use crate::checks::Checks;
-use crate::engine::{Fact, Happening, Key, Measures, Queue, RunState, Script};
+use crate::engine::{Fact, Happening, Key, Measures, Queue, RunState, Schedule};
 use crate::random::{Random, Stream};
 use crate::scenario::{DOWN, Scenario};
 use hustings_protocol::time::Micros;
@@ -94,7 +94,7 @@ pub enum Input {
     Restart,
     Suspicion,
     Request(Request),
-    /// The operation at this step of the script.
+    /// The operation at this step of the schedule.
     Operation(u16),
     Connected(NodeId),
     Disconnected(NodeId),
@@ -166,7 +166,7 @@ impl World {
         World {
             seed: scenario.seed,
             run: RunState::new(Rc::new(
-                Script::new(&scenario.actions, scenario.seed, &scenario.names)
+                Schedule::new(&scenario.actions, scenario.seed, &scenario.names)
                     .starting_with(&setup),
             )),
             queue: Queue::default(),
@@ -204,8 +204,8 @@ impl World {
     pub fn restart(&mut self, seed: u32) {
         self.seed = seed;
         let setup = &*self.setup;
-        Rc::make_mut(&mut self.run.script).redraw(&setup.scenario.actions, seed);
-        self.run = RunState::new(Rc::clone(&self.run.script));
+        Rc::make_mut(&mut self.run.schedule).redraw(&setup.scenario.actions, seed);
+        self.run = RunState::new(Rc::clone(&self.run.schedule));
         self.queue.clear();
         (self.up, self.paused) = (self.initially_up, NodeSet::EMPTY);
         self.held.iter_mut().for_each(Vec::clear);
@@ -306,7 +306,7 @@ impl World {
             }
             Due::Request { node, request, cause } => {
                 self.begin_local(at, node, Some(cause), facts::REQUEST, "event.request", node);
-                let is_write = self.run.script.value(request).is_some();
+                let is_write = self.run.schedule.value(request).is_some();
                 let request =
                     if is_write { Request::Write(request) } else { Request::Read(request) };
                 Some((node, Input::Request(request)))

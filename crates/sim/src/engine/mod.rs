@@ -1,4 +1,4 @@
-//! What every simulation shares: the clock, the queue, the script of actions, the trace and violations.
+//! What every simulation shares: the clock, the queue, the schedule of actions, the trace and violations.
 
 mod cluster_status;
 mod digest;
@@ -10,7 +10,7 @@ mod queue;
 mod recorder;
 mod report;
 mod run_state;
-mod script;
+mod schedule;
 mod violation;
 mod wheel;
 
@@ -25,7 +25,7 @@ pub use queue::Queue;
 pub use recorder::{Event, Happening, Recorder, Transit};
 pub use report::{Report, reported};
 pub use run_state::{Limit, RunState, Tentative};
-pub use script::{Script, Step};
+pub use schedule::{Schedule, Step};
 pub use violation::Violation;
 
 use crate::limits;
@@ -136,10 +136,10 @@ pub trait State {
 
 /// One run in progress. Playback, trials and the hunt all drive it through `run`.
 pub trait Simulation: State + Probe + Any {
-    /// The clock, the digest, the script and the violations.
+    /// The clock, the digest, the schedule and the violations.
     fn run_state(&self) -> &RunState;
 
-    /// The same, to change the script of actions yet to come.
+    /// The same, to change the schedule of actions yet to come.
     fn run_state_mut(&mut self) -> &mut RunState;
 
     /// Goes back to time 0 with another seed, keeping the memory already allocated.
@@ -212,7 +212,7 @@ impl dyn Simulation {
     /// The same, whose long lists are made only as they are read.
     pub fn lazy_report<'a>(&'a self, narrator: Narrator<'a>) -> Report<'a> {
         let run = self.run_state();
-        let narrator = narrator.about(&run.script);
+        let narrator = narrator.about(&run.schedule);
         let mut report = Report::default();
         report.set("time_ms", time::to_json(run.now));
         report.set("digest", run.digest().into());

@@ -1,7 +1,7 @@
 //! How far a run has got, and the bookkeeping that every event goes through.
 
 use super::digest::Digest;
-use super::{Fact, Halt, Happening, Key, Property, Recorder, Script, Stop, Violation, Weight};
+use super::{Fact, Halt, Happening, Key, Property, Recorder, Schedule, Stop, Violation, Weight};
 use crate::limits;
 use crate::time::Micros;
 use hustings_protocol::{NodeId, NodeSet};
@@ -52,7 +52,7 @@ pub struct RunState {
     /// How many events have happened.
     pub events: u32,
     /// The actions in order of time. Those not yet applied may be replaced between runs.
-    pub script: Rc<Script>,
+    pub schedule: Rc<Schedule>,
     /// The first violation of each property, in order of time.
     pub violations: Vec<Violation>,
     /// The limit that ended the run, if one did.
@@ -84,8 +84,8 @@ pub struct RunState {
 
 impl RunState {
     /// Time 0, with nothing done.
-    pub fn new(script: Rc<Script>) -> RunState {
-        RunState { script, ..RunState::default() }
+    pub fn new(schedule: Rc<Schedule>) -> RunState {
+        RunState { schedule, ..RunState::default() }
     }
 
     /// Sixteen hex digits that cover all that could be observed so far.
@@ -141,7 +141,7 @@ impl RunState {
     #[inline(never)] // It is rare, and would crowd the event loop.
     fn find_horizon(&mut self) {
         (self.horizon, self.split_instant) = (Key::end_of(self.stop.time), None);
-        let Some(step) = self.script.steps.get(self.applied_steps) else { return };
+        let Some(step) = self.schedule.steps.get(self.applied_steps) else { return };
         let is_due = step.after_events.is_some_and(|count| self.events_at(step.at) >= count);
         let before_step = if is_due { Key::start_of(step.at) } else { Key::end_of(step.at) };
         self.horizon = self.horizon.min(before_step);
@@ -160,20 +160,20 @@ impl RunState {
         self.horizon
     }
 
-    /// How many of the script's actions have been applied.
+    /// How many of the schedule's actions have been applied.
     pub fn applied_steps(&self) -> usize {
         self.applied_steps
     }
 
-    /// Whether the script holds actions that have not been applied.
+    /// Whether the schedule holds actions that have not been applied.
     pub fn has_steps_left(&self) -> bool {
-        self.applied_steps < self.script.steps.len()
+        self.applied_steps < self.schedule.steps.len()
     }
 
-    /// Begins the event of the next action, if it is due before the stop, and gives its place in the script.
+    /// Begins the event of the next action, if it is due before the stop, and gives its place in the schedule.
     pub fn begin_step(&mut self) -> Option<usize> {
         let place = self.applied_steps;
-        let step = self.script.steps.get(place).filter(|step| step.at <= self.stop.time)?;
+        let step = self.schedule.steps.get(place).filter(|step| step.at <= self.stop.time)?;
         let (at, fingerprint) = (step.at, step.fingerprint);
         self.applied_steps += 1;
         self.begin(at, None, None, Fact::ACTION, || (Happening::Action, Weight::Milestone));

@@ -3,7 +3,7 @@
 //! One copy of the run, the lookahead, goes ahead once and leaves an outline and a bounded number of
 //! checkpoints. Any state is then a checkpoint and a short replay away, and so are any event's details.
 
-use crate::engine::{Event, Halt, Outline, Recorder, Script, Simulation, Stop};
+use crate::engine::{Event, Halt, Outline, Recorder, Schedule, Simulation, Stop};
 use crate::limits;
 use crate::scenario::Scenario;
 use crate::time::Micros;
@@ -27,7 +27,7 @@ struct Checkpoint {
 }
 
 pub struct History {
-    script: Rc<Script>,
+    schedule: Rc<Schedule>,
     lookahead: Box<dyn Simulation>,
     recorder: Recorder,
     /// Why the lookahead last stopped.
@@ -45,7 +45,7 @@ impl History {
     pub fn new(scenario: &Scenario) -> History {
         let lookahead = scenario.start();
         History {
-            script: Rc::clone(&lookahead.run_state().script),
+            schedule: Rc::clone(&lookahead.run_state().schedule),
             recorder: Recorder::Outline(Outline::default()),
             halt: Halt::Events,
             checkpoints: vec![Checkpoint { simulation: lookahead.fork(), bytes: 0 }],
@@ -56,8 +56,8 @@ impl History {
         }
     }
 
-    pub fn script(&self) -> &Rc<Script> {
-        &self.script
+    pub fn schedule(&self) -> &Rc<Schedule> {
+        &self.schedule
     }
 
     pub fn outline(&self) -> &Outline {
@@ -147,7 +147,7 @@ impl History {
     /// A copy of the latest checkpoint from which a stop can be reached.
     pub fn restore(&self, stop: Stop) -> Box<dyn Simulation> {
         let mut simulation = self.checkpoint(stop).fork();
-        simulation.run_state_mut().script = Rc::clone(&self.script);
+        simulation.run_state_mut().schedule = Rc::clone(&self.schedule);
         simulation
     }
 
@@ -200,10 +200,10 @@ impl History {
         &self.pages[0][offset]
     }
 
-    /// Forgets all after the state of `present`, which is to go on with another script.
-    pub fn branch(&mut self, present: &mut dyn Simulation, script: Script) {
-        self.script = Rc::new(script);
-        present.run_state_mut().script = Rc::clone(&self.script);
+    /// Forgets all after the state of `present`, which is to go on with another schedule.
+    pub fn branch(&mut self, present: &mut dyn Simulation, schedule: Schedule) {
+        self.schedule = Rc::new(schedule);
+        present.run_state_mut().schedule = Rc::clone(&self.schedule);
         let (events, work) = (present.run_state().events, present.run_state().work());
         self.checkpoints.retain(|checkpoint| checkpoint.simulation.run_state().work() <= work);
         (self.lookahead, self.reader, self.halt) = (present.fork(), present.fork(), Halt::Events);

@@ -19,7 +19,7 @@ impl Playback {
             let done = self.present.run_state().applied_steps() as u32;
             let total = match self.limit() {
                 Some(_) => self.outline().actions.len(),
-                None => self.history.script().steps.partition_point(|it| it.at <= self.end()),
+                None => self.history.schedule().steps.partition_point(|it| it.at <= self.end()),
             };
             Steps { done, total: total as u32 }
         })
@@ -27,13 +27,13 @@ impl Playback {
 
     /// What waits at the playhead: for one node, or for all.
     pub fn waiting(&self, node: Option<NodeId>, narrator: Narrator) -> Waiting {
-        self.present.waiting(node, narrator.about(&*self.script()).briefly())
+        self.present.waiting(node, narrator.about(&*self.schedule()).briefly())
     }
 
     /// Goes to the end of a step, counted from 1. In step 0 the nodes start.
     pub fn seek_step(&mut self, step: u32) {
         let step = step.min(self.steps().map_or(0, |it| it.total));
-        let last = step.checked_sub(1).map(|last| &self.history.script().steps[last as usize]);
+        let last = step.checked_sub(1).map(|last| &self.history.schedule().steps[last as usize]);
         self.history.explore(Stop::at(last.map_or(0, |it| it.at)), u32::MAX);
         self.reach(self.history.stop_after(self.outline().end_of_step(step)));
         self.unspent = 0.0;

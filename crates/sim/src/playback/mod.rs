@@ -9,7 +9,7 @@ mod trace;
 pub use pacing::Speed;
 
 use crate::action::Action;
-use crate::engine::{Script, Simulation, Stop};
+use crate::engine::{Schedule, Simulation, Stop};
 use crate::input::{Field, Problem};
 use crate::limits;
 use crate::link::Link;
@@ -136,14 +136,14 @@ impl Playback {
 
     /// A target's state at the playhead, and the actions on offer.
     pub fn inspect(&self, target: Target, narrator: Narrator) -> Option<Inspection> {
-        let mut inspection = self.present.inspect(target, narrator.about(&*self.script()))?;
+        let mut inspection = self.present.inspect(target, narrator.about(&*self.schedule()))?;
         inspection.offers.retain(|offer| self.scenario.allows_written(&offer.action));
         Some(inspection)
     }
 
     /// Logs, ballot boxes and the like at the playhead.
     pub fn boards(&self, window: Window, narrator: Narrator) -> Vec<Board> {
-        self.present.boards(window, narrator.about(&*self.script()))
+        self.present.boards(window, narrator.about(&*self.schedule()))
     }
 
     /// Applies a scenario's `do` to the state at the playhead. Later actions are dropped, but for an exercise's
@@ -161,21 +161,21 @@ impl Playback {
             return Err(limit.phrase().into());
         }
         let (applied, events) = (run.applied_steps(), run.events_at(now));
-        let mut script = Script::clone(self.history.script());
-        script.steps.truncate(applied);
-        let at = Moment { time: now, after_events: self.has_more_now(&script).then_some(events) };
+        let mut schedule = Schedule::clone(self.history.schedule());
+        schedule.steps.truncate(applied);
+        let at = Moment { time: now, after_events: self.has_more_now(&schedule).then_some(events) };
         let is_exercise = self.scenario.exercise.is_some();
         let at = match is_exercise {
             true => self.scenario.add_to_answer(applied, at, action.clone())?,
             false => self.scenario.branch((applied, events), at, action.clone()).map(|()| at)?,
         };
         let at = self.give_own_time(at);
-        script.push(at, action);
+        schedule.push(at, action);
         if is_exercise {
             // The exercise's own later actions stay, so the new one is not the last.
-            script = Script::clone(&self.scenario.start().run_state().script);
+            schedule = Schedule::clone(&self.scenario.start().run_state().schedule);
         }
-        self.history.branch(&mut *self.present, script);
+        self.history.branch(&mut *self.present, schedule);
         (self.seeker, self.stuck_until, self.branches) = (None, 0, self.branches + 1);
 
         // The playhead passes the action, and all that it sets off unless other events of the instant are to come.
@@ -213,11 +213,11 @@ impl Playback {
         Ok(Some(grown))
     }
 
-    /// Whether more would happen at the playhead's instant under another script.
-    fn has_more_now(&self, script: &Script) -> bool {
+    /// Whether more would happen at the playhead's instant under another schedule.
+    fn has_more_now(&self, schedule: &Schedule) -> bool {
         self.is_within_instant() && {
             let mut probe = self.present.fork();
-            probe.run_state_mut().script = Rc::new(script.clone());
+            probe.run_state_mut().schedule = Rc::new(schedule.clone());
             probe.run(Stop { events: self.events() + 1, ..Stop::at(self.now()) }, None);
             probe.run_state().events > self.events()
         }

@@ -2,7 +2,7 @@
 
 use super::Playback;
 use crate::engine::{
-    Event, Halt, Limit, Outline, Recorder, Script, Simulation, State, Stop, Violation,
+    Event, Halt, Limit, Outline, Recorder, Schedule, Simulation, State, Stop, Violation,
 };
 use crate::limits;
 use crate::time::{Micros, Moment};
@@ -47,8 +47,8 @@ impl Trace for Playback {
         self.history.explored()
     }
 
-    fn script(&self) -> Rc<Script> {
-        Rc::clone(self.history.script())
+    fn schedule(&self) -> Rc<Schedule> {
+        Rc::clone(self.history.schedule())
     }
 
     fn violations(&self) -> &[Violation] {

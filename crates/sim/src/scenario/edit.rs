@@ -4,7 +4,7 @@ use super::{
     Action, Algorithm, DOWN, Field, OptionSpec, Scenario, Setting, Settings, TimedAction, json,
 };
 use crate::action::Region;
-use crate::engine::Script;
+use crate::engine::Schedule;
 use crate::input::Problem;
 use crate::limits;
 use crate::time::{Micros, Moment};
@@ -96,7 +96,9 @@ impl Scenario {
             base.captions.clear();
         }
         // An exercise's goal was set for its own run, of which an answer may change only the script.
-        let is_answer = |key: &String| key == "script" && self.asks_for_script();
+        let is_answer = |key: &String| {
+            self.algorithm.model().shape().section == Some(key) && self.asks_for_script()
+        };
         let keys = || patch.as_object().into_iter().flat_map(|patch| patch.keys());
         if changes_run && !keys().all(is_answer) {
             base.exercise = None;
@@ -181,7 +183,7 @@ impl Scenario {
         if applied >= limits::ACTIONS {
             return Err(phrase!("problem.too_many_actions", most = limits::ACTIONS).into());
         }
-        let times: Vec<Micros> = Script::draw_times(&self.actions, self.seed).collect();
+        let times: Vec<Micros> = Schedule::draw_times(&self.actions, self.seed).collect();
         let mut left_this_instant = applied - times.iter().filter(|&&time| time < at.time).count();
         let mut shifted = false;
         let mut times = times.into_iter();

@@ -1,7 +1,7 @@
 //! What makes a scenario an exercise: a task, a goal, and the actions that may be added. None of it affects the run.
 
 use super::{Action, Algorithm, Field, Scenario, TimedAction, Words, json};
-use crate::engine::Script;
+use crate::engine::Schedule;
 use crate::input::Problem;
 use crate::limits;
 use crate::time::{self, Micros, Moment};
@@ -103,7 +103,8 @@ impl Scenario {
     /// Whether it is an exercise whose answer is a script: one that runs a script and allows no action.
     pub fn asks_for_script(&self) -> bool {
         let lists_none = |it: &Exercise| it.allow.as_ref().is_none_or(Vec::is_empty);
-        self.algorithm.name == "script" && self.exercise.as_ref().is_some_and(lists_none)
+        self.exercise.as_ref().is_some_and(lists_none)
+            && self.algorithm.model().blank_section().is_some()
     }
 
     /// The names of the actions that may be added to it.
@@ -157,7 +158,7 @@ impl Scenario {
             return Err(phrase!("problem.exercise_not_now", from, until));
         }
 
-        let times: Vec<Micros> = Script::draw_times(&self.actions, self.seed).collect();
+        let times: Vec<Micros> = Schedule::draw_times(&self.actions, self.seed).collect();
         let mut left_this_instant = applied - times.iter().filter(|&&time| time < at.time).count();
         let (mut actions, mut must_wait) = (Vec::new(), false);
         for (listed, (timed, &time)) in self.actions.iter().zip(&times).enumerate() {

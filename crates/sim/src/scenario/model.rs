@@ -82,6 +82,11 @@ pub trait Model: Send + Sync {
         Value::Null
     }
 
+    /// What students start from, if its section is code that an exercise can ask for.
+    fn blank_section(&self) -> Option<Value> {
+        None
+    }
+
     /// Checks its section, and gives it as a scenario writes it: `null` for the default.
     fn read_section(&self, field: &Field, size: usize) -> Result<Value, Problem> {
         Ok(Value::Null)

@@ -1,7 +1,7 @@
 //! A scenario's starting state as a whole.
 
 use super::{InitialSpec, Kind, Scenario};
-use crate::engine::Script;
+use crate::engine::Schedule;
 use crate::input::Problem;
 use crate::input::json::{self, ToJson};
 use crate::limits;
@@ -22,7 +22,7 @@ impl Scenario {
     /// [`Scenario::why_unreachable`], in words.
     pub fn remark_on_start(&self, narrator: Narrator) -> Option<String> {
         let why = self.why_unreachable()?;
-        let values = Script::new(&[], self.seed, &self.names).starting_with(&self.setup());
+        let values = Schedule::new(&[], self.seed, &self.names).starting_with(&self.setup());
         Some(narrator.about(&values).say(&why))
     }
 

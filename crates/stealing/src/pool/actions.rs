@@ -92,9 +92,9 @@ impl Slowness {
 }
 
 impl Pool {
-    /// Applies a step of the script, whose event has begun.
+    /// Applies a step of the schedule, whose event has begun.
     pub(super) fn apply(&mut self, step: usize) {
-        let action = Rc::clone(&self.run.script.steps[step].action);
+        let action = Rc::clone(&self.run.schedule.steps[step].action);
         if let Some(Who::Node(id)) = action.named().next() {
             self.run.locate(id);
         }

@@ -23,7 +23,7 @@ use crate::workload::{Plan, TaskRng, Totals};
 use checks::Checks;
 use hustings_protocol::{NodeId, NodeSet, Weight};
 use hustings_sim::engine::{
-    Fact, Happening, Key, Limit, Metric, Probe, Queue, Reading, Report, RunState, Script,
+    Fact, Happening, Key, Limit, Metric, Probe, Queue, Reading, Report, RunState, Schedule,
     Simulation,
 };
 use hustings_sim::limits;
@@ -94,7 +94,7 @@ impl Pool {
         let mut pool = Pool {
             policy: Policy::of(&scenario),
             ends_by_itself: scenario.ends_by_itself(),
-            run: RunState::new(Rc::new(Script::new(&scenario.actions, seed, &scenario.names))),
+            run: RunState::new(Rc::new(Schedule::new(&scenario.actions, seed, &scenario.names))),
             scenario,
             queue: Queue::default(),
             pending: 0,

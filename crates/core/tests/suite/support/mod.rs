@@ -49,7 +49,7 @@ pub fn transcript(json: &Value) -> String {
     let scenario = scenario(json);
     let (mut simulation, mut recorder) = (scenario.start(), Recorder::Details(Vec::new()));
     simulation.run(Stop::at(scenario.end()), Some(&mut recorder));
-    let narrator = Narrator::english().about(&simulation.run_state().script);
+    let narrator = Narrator::english().about(&simulation.run_state().schedule);
     let told = recorder.drain().into_iter().filter(|event| event.weight > Weight::Routine);
     told.map(|event| format!("{:>9.3}  {}\n", event.at as f64 / 1000.0, event.tell(narrator)))
         .collect()

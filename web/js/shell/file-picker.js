@@ -1,12 +1,11 @@
-// The files to read: dropped, chosen, pasted, or the sample.
+// Files that the user chooses or drops, with all that is in their folders.
 
-import { el } from '../shell/dom.js';
+import { el } from './dom.js';
 
-/** @typedef {import('./logs-worker.js').Source} Source */
+/** @typedef {{ name: string, file: File }} Source A file, with its path in the folder that it came in. */
 
 /** One more than can be read, so that a vast folder is refused and not walked. */
 const MOST_FILES = 10_001;
-const SAMPLE = ['etcd1.log', 'etcd2.log', 'etcd3.log'];
 
 /** @param {File} file @returns {Source} */
 const sourceOf = (file) => ({ name: file.webkitRelativePath || file.name, file });
@@ -42,18 +41,8 @@ export async function gather(items) {
 }
 
 /** Asks the user for files. @param {(files: File[]) => void} chosen */
-export function choose(chosen, { folder = false } = {}) {
+export function choose(chosen, { folder = false, multiple = true } = {}) {
   const onchange = () => input.files?.length && chosen([...input.files]);
-  const input = el('input', { type: 'file', multiple: true, webkitdirectory: folder, onchange });
+  const input = el('input', { type: 'file', multiple, webkitdirectory: folder, onchange });
   input.click();
-}
-
-/** A recording of three etcd members, one of which was cut off and came back. */
-export function sample() {
-  const files = SAMPLE.map(async (name) => {
-    const response = await fetch(`samples/${name}`);
-    if (!response.ok) throw new Error(`${response.url}: ${response.status}`);
-    return new File([await response.blob()], name);
-  });
-  return Promise.all(files);
 }

@@ -24,7 +24,7 @@ pub struct Step {
 
 /// Actions in order of time.
 #[derive(Clone, Debug, Default)]
-pub struct Script {
+pub struct Schedule {
     /// The steps. Those of one instant keep the order in which they were listed.
     pub steps: Vec<Step>,
     /// What the run calls its nodes.
@@ -33,36 +33,36 @@ pub struct Script {
     starting_values: Vec<String>,
 }
 
-impl Script {
+impl Schedule {
     /// Orders a scenario's actions.
-    pub fn new(actions: &[TimedAction], seed: u32, names: &Names) -> Script {
-        let mut script = Script { names: names.clone(), ..Script::default() };
+    pub fn new(actions: &[TimedAction], seed: u32, names: &Names) -> Schedule {
+        let mut schedule = Schedule { names: names.clone(), ..Schedule::default() };
         for TimedAction { after_events, action, .. } in actions.iter().cloned() {
-            script.push(Moment { time: 0, after_events }, action);
+            schedule.push(Moment { time: 0, after_events }, action);
         }
-        script.redraw(actions, seed);
-        script
+        schedule.redraw(actions, seed);
+        schedule
     }
 
-    /// The script of a run that begins with values in it.
-    pub fn starting_with(self, setup: &Setup) -> Script {
+    /// The schedule of a run that begins with values in it.
+    pub fn starting_with(self, setup: &Setup) -> Schedule {
         let starting_values = setup.starting_values().into_iter().map(str::to_owned).collect();
-        Script { starting_values, ..self }
+        Schedule { starting_values, ..self }
     }
 
     /// Each action's time, as listed.
     pub fn draw_times(actions: &[TimedAction], seed: u32) -> impl Iterator<Item = Micros> {
-        let mut random = Random::new(seed, Stream::Script);
+        let mut random = Random::new(seed, Stream::Schedule);
         actions.iter().map(move |timed| random.within(timed.at))
     }
 
-    /// Goes back to the `actions` that the script was made from, with their times drawn from `seed`.
+    /// Goes back to the `actions` that the schedule was made from, with their times drawn from `seed`.
     pub fn redraw(&mut self, actions: &[TimedAction], seed: u32) {
         self.steps.truncate(actions.len());
         self.sort_by(|step| step.listed as u64);
         self.steps
             .iter_mut()
-            .zip(Script::draw_times(actions, seed))
+            .zip(Schedule::draw_times(actions, seed))
             .for_each(|(step, at)| step.at = at);
         self.sort_by(|step| step.at << 32 | step.listed as u64);
     }
@@ -84,7 +84,7 @@ impl Script {
     }
 }
 
-impl Values for Script {
+impl Values for Schedule {
     fn value(&self, request: RequestId) -> Option<&str> {
         if let Some(place) = request.starting_place() {
             return self.starting_values.get(place).map(String::as_str);

@@ -7,7 +7,7 @@ use super::interner::{Interner, footprint};
 use super::nodes::{Handled, Input, Nodes, Output, Sent};
 use hustings_protocol::{Answer, NodeId, Observation, Request, RequestId};
 use hustings_sim::checks::Checks;
-use hustings_sim::engine::{RunState, Script};
+use hustings_sim::engine::{RunState, Schedule};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -85,19 +85,19 @@ struct History {
 }
 
 /// Answers [`Question`]s by running the algorithm's handlers and the simulator's checks.
-pub struct Oracle {
+pub struct Evaluator {
     pub nodes: Box<dyn Nodes>,
     shown: Interner<Shown>,
     histories: Interner<History>,
     /// It holds the values of the writes.
-    script: Rc<Script>,
+    schedule: Rc<Schedule>,
     outputs: usize,
 }
 
-impl Oracle {
-    pub fn new(nodes: Box<dyn Nodes>, script: Rc<Script>) -> Oracle {
+impl Evaluator {
+    pub fn new(nodes: Box<dyn Nodes>, schedule: Rc<Schedule>) -> Evaluator {
         let (shown, histories) = (Interner::new(), Interner::new());
-        Oracle { nodes, shown, histories, script, outputs: 0 }
+        Evaluator { nodes, shown, histories, schedule, outputs: 0 }
     }
 
     pub fn history(&mut self, checks: Checks, unanswered: Vec<RequestId>) -> u32 {
@@ -141,7 +141,7 @@ impl Oracle {
     fn judge(&mut self, history: u32, shown: u32) -> Option<u32> {
         let History { mut checks, mut unanswered } = self.histories.get(history).clone();
         let Shown { id, request, observations, answers } = self.shown.get(shown);
-        let mut run = RunState::new(Rc::clone(&self.script));
+        let mut run = RunState::new(Rc::clone(&self.schedule));
         run.events = 1;
         if let &Some(request) = request {
             unanswered.insert(unanswered.partition_point(|&it| it < request.id()), request.id());
