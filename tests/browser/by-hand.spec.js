@@ -17,6 +17,8 @@ const ELECTION = [{ expire: 1 }, deliver(1, 2), deliver(1, 3), deliver(2, 1), de
 const tokens = (page) => page.evaluate(() => window.hustings.picture()?.waiting ?? []);
 const expectStep = (page, text) => expect(page.locator('.clock')).toHaveText(`Step ${text}`);
 
+let tapped = { x: 0, y: 0 };
+
 /** Taps the oldest token that has these fields, having checked that none covers another. */
 async function tap(page, fields) {
   const matches = (token) => Object.entries(fields).every(([key, value]) => token[key] === value);
@@ -27,6 +29,9 @@ async function tap(page, fields) {
     Math.abs(a.y - b.y) * 2 < a.height + b.height - 1;
   expect(all.filter((a) => all.some((b) => a !== b && overlap(a, b)))).toEqual([]);
   const [{ x, y }, stage] = [all.find(matches), await page.locator('#canvas').boundingBox()];
+  // Two quick taps on one spot are a double tap, which takes one step.
+  if (Math.hypot(x - tapped.x, y - tapped.y) < 40) await page.waitForTimeout(500);
+  tapped = { x, y };
   await page.touchscreen.tap(stage.x + x, stage.y + y);
 }
 

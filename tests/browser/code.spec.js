@@ -33,6 +33,8 @@ test('typing replays the run at the same moment, and an error keeps the last run
   await seek(page, 400);
   await actOnNode(page, 2, 'Crash');
   await page.keyboard.press('Escape');
+  // Without the focus, the editor would scroll to the event's line under the click below.
+  await editor(page).focus();
   await seek(page, 900);
   const before = await report(page);
 

@@ -1,5 +1,6 @@
 //! What an event costs in each algorithm, against Raft's on workload W.
 
+#[allow(dead_code)]
 mod support;
 
 use hustings_core::registry;

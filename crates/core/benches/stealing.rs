@@ -24,13 +24,6 @@ const WORKLOADS: &[(&str, &str, &str)] = &[
     ("submission queue", "{}", r#"{"tasks": [{"ms": [1, 9], "count": 1000000}]}"#),
 ];
 
-/// The process's peak memory, which only Linux tells.
-fn peak_memory() -> Option<f64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kilobytes: f64 = status.split("VmHWM:").nth(1)?.split_whitespace().next()?.parse().ok()?;
-    Some(kilobytes * 1024.0 / 1e6)
-}
-
 fn measure(name: &str, options: &str, workload: &str) {
     let text = format!(
         r#"{{"algorithm": "work-stealing", "workers": 64, "options": {options}, "workload": {workload}}}"#
@@ -45,7 +38,8 @@ fn measure(name: &str, options: &str, workload: &str) {
     let best = (0..5).map(run).min().expect("there were runs");
     let label = format!("A million tasks, {name}");
     support::row(&label, best.as_secs_f64() * 1000.0, "ms", Some(1000.0));
-    peak_memory().inspect(|&peak| support::row("  and the peak memory", peak, "MB", Some(256.0)));
+    support::peak_memory()
+        .inspect(|&peak| support::row("  and the peak memory", peak, "MB", Some(256.0)));
 }
 
 fn main() -> std::io::Result<()> {

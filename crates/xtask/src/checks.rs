@@ -18,7 +18,8 @@ const STAGES: &[Stage] =
 const QUICK_STAGES: &[Stage] = &[("rust", quick_rust), ("lint", lint_sources), ("browser", smoke)];
 
 /// The Rust tests that generate their own cases, or hunt and search at length.
-const SLOW_TESTS: &[&str] = &["properties::", "fuzz::"];
+const SLOW_TESTS: &[&str] =
+    &["properties::", "fuzz::", "advice::", "sentences::", "hunt::", "starters::"];
 
 /// The same selection for building and testing, so that Cargo compiles it once.
 const EVERYTHING: &str = "--locked --workspace --all-features";

@@ -69,6 +69,21 @@ const marks = StateField.define({
 /** An error at the end of the text may name a line past it. @param {import('@codemirror/state').Text} doc @param {number} line */
 const lineAt = (doc, line) => doc.line(Math.max(1, Math.min(line, doc.lines)));
 
+/**
+ * Left to itself, the browser would give the new text the old one's colour, in a style that the page's policy forbids.
+ * @param {InputEvent} event @param {EditorView} view
+ */
+function typeOverSelection({ inputType, data }, view) {
+  const { state } = view;
+  const { from, to, empty } = state.selection.main;
+  if (empty || inputType !== 'insertText' || data === null) return false;
+  const replace = () =>
+    state.update(state.replaceSelection(data), { userEvent: 'input.type', scrollIntoView: true });
+  const handlers = state.facet(EditorView.inputHandler);
+  if (!handlers.some((handle) => handle(view, from, to, data, replace))) view.dispatch(replace());
+  return true;
+}
+
 export class Editor {
   element = el('div', { class: 'code-editor' });
   #view;
@@ -98,8 +113,11 @@ export class Editor {
         ]),
         EditorView.lineWrapping,
         EditorView.contentAttributes.of(() => ({ 'aria-label': t('code.label'), tabindex: '0' })),
-        // The page opens a dropped file as a run of its own.
-        EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+        EditorView.domEventHandlers({
+          // The page opens a dropped file as a run of its own.
+          drop: (event) => Boolean(event.dataTransfer?.files.length),
+          beforeinput: typeOverSelection,
+        }),
         EditorView.updateListener.of(({ docChanged, transactions, changes }) => {
           if (!docChanged || transactions.some((it) => it.annotation(isShown))) return;
           let removed = 0;

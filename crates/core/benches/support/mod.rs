@@ -32,3 +32,10 @@ pub fn time_runs(json: &Value) -> (Duration, f64) {
     };
     (0..ROUNDS).map(round).min_by_key(|&(time, _)| time).expect("there are rounds")
 }
+
+/// The process's peak memory in megabytes, which only Linux tells.
+pub fn peak_memory() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kilobytes: f64 = status.split("VmHWM:").nth(1)?.split_whitespace().next()?.parse().ok()?;
+    Some(kilobytes * 1024.0 / 1e6)
+}
