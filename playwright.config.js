@@ -18,7 +18,8 @@ export default defineConfig({
   use: {
     ...DESKTOP,
     baseURL: process.env.HUSTINGS_URL,
-    launchOptions: launchOptions(),
+    // With no window to build for each test, they take two fifths less time.
+    launchOptions: launchOptions('chromium-headless-shell'),
     locale: 'en-GB',
     actionTimeout: 30_000,
     // Otherwise every test would download the whole site. Tests of offline use allow them.

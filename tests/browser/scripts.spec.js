@@ -1,7 +1,9 @@
 // Scripts in the page and its workers, beside the same scripts in the command.
 
 import { readFileSync } from 'node:fs';
-import { expect, hustings, open, ready, test } from './support/fixtures.js';
+import { expect, hustings, open, PHONE, ready, test } from './support/fixtures.js';
+import { openView } from './support/frame.js';
+import { overflow } from './support/window.js';
 
 const starter = (name) => readFileSync(`web/scripts/${name}.js`, 'utf8');
 const scenarioOf = (script, more) => ({ algorithm: 'script', script, ...more });
@@ -27,6 +29,9 @@ test('the engine is fetched only for a script, which then runs as in the command
   await open(page);
   await reportOf(page, { algorithm: 'bully' });
   await page.evaluate(() => window.hustings.trials({ algorithm: 'raft' }, 10, { workers: 1 }));
+  for (const view of ['lessons', 'compare', 'lab']) await openView(page, view);
+  await page.locator('.lab canvas').first().waitFor();
+  await openView(page, null);
   expect(fetched).toEqual([]);
 
   const crash = { actions: [{ at_ms: 900, do: { crash: 'leader' } }], until_ms: 2000 };
@@ -46,10 +51,8 @@ test('the engine is fetched only for a script, which then runs as in the command
     expect(await reportOf(page, scenario)).toEqual(JSON.parse(native('run --json', scenario)));
 });
 
-test('a link to a script plays, and survives a reload with no network', async ({
-  page,
-  context,
-}) => {
+test('a link to a script plays, and survives a reload with no network', async ({ newVisitor }) => {
+  const page = await newVisitor({ serviceWorkers: 'allow' });
   const scenario = scenarioOf(starter('ring'));
   const { digest } = JSON.parse(native('run --json', scenario));
   const digestAtEnd = () =>
@@ -60,7 +63,7 @@ test('a link to a script plays, and survives a reload with no network', async ({
   await open(page, `./${new URL(native('link', scenario)).hash}`);
   expect(await digestAtEnd()).toBe(digest);
   await page.waitForFunction(() => navigator.serviceWorker.controller);
-  await context.setOffline(true);
+  await page.context().setOffline(true);
   await page.reload();
   await ready(page);
   expect(await digestAtEnd()).toBe(digest);
@@ -95,4 +98,13 @@ test('a mistake stops the run at its event, and loses nothing', async ({ page })
   await ready(page);
   const link = await page.evaluate(() => window.hustings.link());
   expect(() => hustings(['run', link])).toThrow(/line 2.*SyntaxError/);
+});
+
+test('a long name does not widen a narrow phone’s page', async ({ newVisitor }) => {
+  const page = await newVisitor({ ...PHONE, viewport: { width: 320, height: 640 } });
+  await open(page);
+  const name = 'The loudest node of them all wins';
+  await reportOf(page, scenarioOf(`export default { name: '${name}', onStart() {} }`));
+  await expect(page.locator('#picker')).toContainText(name);
+  expect((await overflow(page)).x).toBe(0);
 });

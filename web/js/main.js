@@ -1,5 +1,6 @@
 // Starts the page, gives scripts `window.hustings`, and says so if the simulator fails.
 
+import { loadScripts } from './script/loading.js';
 import { App } from './shell/app.js';
 import { button, translatePage } from './shell/dom.js';
 import {
@@ -37,11 +38,11 @@ async function start() {
   if (app.embedded) await (await import('./embed/embed.js')).start(app);
   document.body.classList.remove('starting');
   // A figure in someone's article should not cost its readers the whole site.
-  if (!app.embedded && window === top) keepForOfflineSoon();
+  if (!app.embedded && window === top) await keepForOfflineSoon();
 }
 
 /** The first screen has the network to itself, unless it came from the cache. */
-function keepForOfflineSoon() {
+async function keepForOfflineSoon() {
   // An insecure origin has no service workers, and a saved file needs none.
   if (!navigator.serviceWorker || packed.address) return;
   let touched = false;
@@ -54,6 +55,10 @@ function keepForOfflineSoon() {
     offline?.keepForOffline(() => !touched && !app.current.canUndo);
   };
   setTimeout(keep, navigator.serviceWorker.controller ? 0 : FIRST_SCREEN_MS);
+  // Chromium takes a synchronous request past the service worker, so offline none may be needed.
+  const loadAhead = () => Promise.allSettled([wholeEngine(), loadScripts()]);
+  if (navigator.serviceWorker.controller) await loadAhead();
+  else navigator.serviceWorker.addEventListener('controllerchange', loadAhead);
 }
 
 /** Without a simulator to read it, the link itself is the scenario. @param {unknown} error */

@@ -151,15 +151,15 @@ fn page(site: &Site) -> Result {
     // The page's runs are compared with the native command's.
     build_programs()?;
     browser::firefox()?;
-    playwright(site, "--project page")
+    playwright(site, "--project=page")
 }
 
 fn smoke(site: &Site) -> Result {
-    playwright(site, "--project page browser/page.spec.js")
+    playwright(site, "--project=page browser/page.spec.js")
 }
 
 fn size(site: &Site) -> Result {
-    playwright(site, "--project size")
+    playwright(site, "--project=size")
 }
 
 fn playwright(site: &Site, selection: &str) -> Result {

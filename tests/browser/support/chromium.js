@@ -27,9 +27,15 @@ export function findBrowser(label, setting, names, offPath) {
   throw new Error(`No ${label}: run \`cargo xtask test\`, or set ${setting} to its path.`);
 }
 
-export function launchOptions() {
+/** @param {string[]} preferred Programs to take before the usual ones. */
+export function launchOptions(...preferred) {
   return {
-    executablePath: findBrowser('Chromium', 'HUSTINGS_CHROMIUM', NAMES, OFF_PATH),
+    executablePath: findBrowser(
+      'Chromium',
+      'HUSTINGS_CHROMIUM',
+      [...preferred, ...NAMES],
+      OFF_PATH,
+    ),
     args: ['--disable-background-networking', '--disable-component-update', '--disable-sync'],
   };
 }

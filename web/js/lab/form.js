@@ -2,7 +2,7 @@
 
 import { attemptTyped, readCount, readSweep } from '../settings/typed.js';
 import { el, syncChildren } from '../shell/dom.js';
-import { algorithms, Player } from '../shell/engine.js';
+import { algorithms, Player, wasm } from '../shell/engine.js';
 import { t } from '../shell/i18n.js';
 import { fillSelect, labelled } from './choices.js';
 
@@ -107,9 +107,10 @@ export class Form {
     /** @type {any[]} */
     const series = source.series?.length ? source.series : [scenario.algorithm];
     const isNamed = series.every((it) => typeof it === 'string');
-    const sizeOf = (/** @type {string} */ name) => describe({ algorithm: name }, name).size.path[0];
-    const size = sizeOf(scenario.algorithm);
-    const peers = algorithms().filter(({ name }) => sizeOf(name) === size);
+    // Opening each algorithm to ask would fetch the engine for scripts.
+    const clusters = new Set(wasm.Sides.algorithms().map(({ name }) => name));
+    const isCluster = clusters.has(scenario.algorithm.trim().toLowerCase());
+    const peers = algorithms().filter(({ name }) => clusters.has(name) === isCluster);
     const chosen = isNamed ? series.map((name) => name.trim().toLowerCase()) : [];
     syncChildren(
       this.#boxes,
@@ -124,7 +125,7 @@ export class Form {
     // Series and points with patches of their own are more than this form can say, and stay as they are.
     this.#algorithms.hidden = !isNamed || peers.length < 2;
     this.#parameterField.hidden = Boolean(sweep?.points) || series.some((it) => it.reference);
-    this.#crashField.hidden = !isNamed || size !== 'nodes' || scenario.actions?.length > 0;
+    this.#crashField.hidden = !isNamed || !isCluster || scenario.actions?.length > 0;
     this.#crash.checked = false;
     this.#values.value = String(writtenValues(sweep?.values) ?? '');
     this.#trials.value = String(trials);
