@@ -116,7 +116,7 @@ test('the course: hunt, find the line, mend it, and hunt again', async ({ page }
   await openView(page, 'lessons');
   await page.getByRole('link', { name: 'Step 3 Terms' }).click();
   const course = page.locator('#course');
-  await course.getByRole('button', { name: 'Hunt' }).click();
+  await press(page, 'Hunt');
   const hunt = page.locator('#panel-hunt');
   await expect(hunt.getByRole('status')).toContainText('broke a promise', { timeout: 60_000 });
   const { violations, time_ms } = await report(page);
@@ -155,4 +155,11 @@ test('on a phone, in Chinese, the course and its code fit', async ({ newVisitor 
   await expect(page.locator('.code-bar')).toBeInViewport({ ratio: 1 });
   expect((await page.locator('.code-editor').boundingBox()).height).toBeGreaterThan(150);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
+  for (const tab of ['code', 'hunt']) {
+    await openTab(page, tab);
+    const [above, below] = await Promise.all(
+      ['#course', '#side'].map((it) => page.locator(it).boundingBox()),
+    );
+    expect(above.y + above.height, tab).toBeLessThanOrEqual(below.y + 1);
+  }
 });

@@ -27,6 +27,8 @@ test('every order finds what the command finds, and opens it by hand', async ({ 
   await expect(page.locator('#waiting')).toBeVisible();
   await panel(page).locator('mark').last().click();
   expect((await report(page)).violations).toEqual([native.violation]);
+  await expect(panel(page).locator('time').first()).toHaveText('step 1');
+  await expect(page.locator('#checks')).toContainText(`Go to step ${native.steps}`);
 
   await press(page, 'Restore the rule and replay');
   await panel(page).getByText('Bounds for every order').click();

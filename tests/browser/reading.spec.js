@@ -89,7 +89,7 @@ test('a number in the table opens in the Lab, which measures the same', async ({
   await number.click();
   await ready(page);
   await expect(page.locator('#panel-lab')).toContainText('Raft: failover');
-  await expect(page.locator('#panel-lab')).toContainText(String(Math.round(value)));
+  await expect(page.locator('#panel-lab')).toContainText(`${value.toFixed(1)} ms`);
 });
 
 test.describe('offline', () => {

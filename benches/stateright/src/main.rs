@@ -29,7 +29,7 @@ fn hustings(mut search: Search, threads: usize) -> Result<u64, Box<dyn Error>> {
 }
 
 fn stateright<P: adapter::Node>(model: Adapter<P>, threads: usize, is_depth_first: bool) -> u64 {
-    fn count<M: Model>(checker: impl Checker<M>) -> u64 {
+    fn count<P: adapter::Node>(checker: impl Checker<Adapter<P>>) -> u64 {
         assert!(checker.discoveries().is_empty(), "a promise broke");
         checker.unique_state_count() as u64
     }

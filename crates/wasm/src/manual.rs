@@ -4,6 +4,7 @@ use crate::bridge::{narrator, to_js};
 use crate::player::Player;
 use hustings_core::frames;
 use hustings_core::protocol::NodeId;
+use hustings_core::trace::Trace;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -25,6 +26,12 @@ impl Player {
     pub fn seek_step(&mut self, step: u32) -> JsValue {
         self.playback.seek_step(step);
         self.playhead()
+    }
+
+    /// The step in which an event happens.
+    #[wasm_bindgen(js_name = stepOf)]
+    pub fn step_of(&self, event: u32) -> usize {
+        self.playback.outline().actions_before(event.saturating_add(1)).len()
     }
 
     /// Like `timeline`, with numbers of steps in place of milliseconds.

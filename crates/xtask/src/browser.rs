@@ -10,7 +10,13 @@ type Installers = &'static [(&'static str, &'static [&'static str])];
 
 /// The browser, its driver and CJK fonts.
 const CHROMIUM: Installers = &[
-    ("apt-get", &["apt-get update", "apt-get install -y chromium chromium-headless-shell chromium-driver fonts-noto-cjk"]),
+    (
+        "apt-get",
+        &[
+            "apt-get update",
+            "apt-get install -y chromium chromium-headless-shell chromium-driver fonts-noto-cjk",
+        ],
+    ),
     ("dnf", &["dnf install -y chromium chromedriver google-noto-sans-cjk-fonts"]),
     ("pacman", &["pacman -S --needed --noconfirm chromium noto-fonts-cjk"]),
     ("apk", &["apk add chromium chromium-chromedriver font-noto-cjk"]),

@@ -112,6 +112,7 @@ fn lint_rust() -> Result {
     let linters = [
         documentation,
         clippy(EVERYTHING),
+        clippy("--locked --manifest-path benches/stateright/Cargo.toml --target-dir target"),
         clippy(&format!(
             "--locked -p hustings-wasm -p hustings-first -p hustings-worker -p hustings-logs-wasm --target {WASM_TARGET}"
         )),

@@ -2,7 +2,8 @@
 
 import { withChips } from '../shell/chips.js';
 import { el } from '../shell/dom.js';
-import { formatTime, t } from '../shell/i18n.js';
+import { eventTime } from '../shell/event-time.js';
+import { t } from '../shell/i18n.js';
 import { icon } from '../shell/icons.js';
 
 /** @param {HTMLElement} host @param {import('../shell/session.js').Session} session */
@@ -21,7 +22,7 @@ export function mountChecks(host, session) {
       el(
         'button',
         { type: 'button', class: 'link', onclick: () => session.seekEvent(violation.event) },
-        t('checks.at', { time: formatTime(violation.at_ms) }),
+        t('checks.at', { time: eventTime(session, violation.at_ms, violation.event) }),
       );
     return el(
       'li',

@@ -63,7 +63,8 @@ export async function start(app) {
     const focused = document.activeElement;
     back.disabled = at === 0;
     fix.hidden = next.hidden = at === steps.length - 1;
-    if ((focused === back && back.disabled) || (focused === next && next.hidden)) hunt.focus();
+    if (focused === back && back.disabled) next.focus();
+    if (focused === next && next.hidden) back.focus();
     fix.ariaPressed = String(hinted === id);
     bar.classList.toggle('hinting', hinted === id);
   }

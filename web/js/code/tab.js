@@ -1,6 +1,7 @@
 // The Code tab: a script's text, what became of it, and the lines that the present event ran.
 
 import { button, el } from '../shell/dom.js';
+import { eventTime } from '../shell/event-time.js';
 import { download } from '../shell/files.js';
 import { formatTime, t } from '../shell/i18n.js';
 import { icon } from '../shell/icons.js';
@@ -82,7 +83,8 @@ export function mount(host, app) {
 
   /** @param {import('../core').ViolationView} violation */
   function describeViolation({ at_ms, event }) {
-    const go = link(t('code.goTo', { time: formatTime(at_ms) }), () => session.seekEvent(event));
+    const time = eventTime(session, at_ms, event);
+    const go = link(t('code.goTo', { time }), () => session.seekEvent(event));
     return [t('code.broken'), ' ', go];
   }
 

@@ -3,7 +3,7 @@
 import { breachOf, hasRule, showRule } from '../rules/link.js';
 import { withChips } from '../shell/chips.js';
 import { el, iconButton, setAttribute, syncChildren } from '../shell/dom.js';
-import { formatTime } from '../shell/i18n.js';
+import { eventTime } from '../shell/event-time.js';
 import { icon } from '../shell/icons.js';
 
 /**
@@ -22,9 +22,10 @@ export function showEvents(list, app, events, classOf) {
   syncChildren(
     list,
     events,
-    (event) => `${event.index} ${event.at_ms} ${classOf(event)} ${event.text}`,
+    (event) =>
+      `${event.index} ${eventTime(session, event.at_ms, event.index)} ${classOf(event)} ${event.text}`,
     (event) => {
-      const time = el('time', {}, formatTime(event.at_ms));
+      const time = el('time', {}, eventTime(session, event.at_ms, event.index));
       const text = el(
         classOf(event) === 'causal' ? 'mark' : 'span',
         {},

@@ -47,7 +47,7 @@ export function installHands() {
   function isWorking() {
     return (
       loading > 0 ||
-      shown('[aria-busy=true], .logs-progress').length > 0 ||
+      shown('[aria-busy=true]').length > 0 ||
       texts('#caption, .sentence').some((text) => text.startsWith('Working out')) ||
       shown('.stage:not(.logs .stage)').some((stage) => !stage.querySelector('[data-node]')) ||
       (view() === 'lab' &&

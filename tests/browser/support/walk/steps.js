@@ -146,6 +146,11 @@ function checkKept(walker, last, rule) {
   if (seen.results && last.results) same(seen.results, last.results, rule);
 }
 
+async function readSample(walker) {
+  if (!(await walker.press(/sample/, '#panel-logs'))) return;
+  return walker.perform('Wait for the answer', (page) => page.locator('.logs-playing').waitFor());
+}
+
 async function changeView(walker) {
   const way = walker.random() < 0.8 ? '#view-buttons button' : '#back';
   if (!(await walker.use(way))) return;
@@ -299,7 +304,7 @@ export const STEPS = {
     [10, press(/^Back to the Lab$/)],
   ],
   lessons: [...ANYWHERE, [100, use('.gallery li a')]],
-  logs: [...ANYWHERE, [40, press(/sample/, '#panel-logs')]],
+  logs: [...ANYWHERE, [40, readSample]],
   compare: [
     ...WITH_STAGE,
     [20, use('.compare-top button')],
