@@ -54,6 +54,7 @@ export async function algorithmsOf(page) {
 export async function chooseAlgorithm(page, name) {
   await page.locator('#picker').click();
   await page.locator(`[data-algorithm="${name}"]`).click();
+  await page.locator('#picker:not([aria-busy])').waitFor();
 }
 
 export async function switchLanguage(page) {

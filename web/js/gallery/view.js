@@ -5,6 +5,7 @@ import { button, el, setText } from '../shell/dom.js';
 import { language, t } from '../shell/i18n.js';
 import { icon } from '../shell/icons.js';
 import { preference } from '../shell/preferences.js';
+import { afterPaint } from '../shell/tasks.js';
 import { courseList, courseWords } from './course.js';
 import { Pictures } from './pictures.js';
 import { hasWords, search } from './search.js';
@@ -16,10 +17,15 @@ const FIRST_GROUP = 'myths';
 
 /** A link that a plain click follows without loading the page again. @param {string} href @param {() => unknown} open */
 function inPage(href, open) {
-  const onclick = (/** @type {MouseEvent} */ event) => {
+  const onclick = async (/** @type {MouseEvent} */ event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    open();
+    const link = /** @type {HTMLElement} */ (event.currentTarget);
+    if (link.ariaBusy) return;
+    link.ariaBusy = 'true';
+    await afterPaint()
+      .then(open)
+      .finally(() => (link.ariaBusy = null));
   };
   return { href, onclick };
 }

@@ -8,6 +8,7 @@ import { menuEntries, shareEntries } from './features.js';
 import { formatTime, language, languages, t } from './i18n.js';
 import { icon } from './icons.js';
 import { attempt, clearNotices, withWholeEngine } from './notices.js';
+import { afterPaint } from './tasks.js';
 
 /** @typedef {import('./app.js').App} App */
 
@@ -73,10 +74,13 @@ function picker(app) {
   const isCurrent = (/** @type {string} */ name) => name === session.description.algorithm.name;
 
   /** @param {string} name */
-  function choose(name) {
+  async function choose(name) {
     // The run's own algorithm leads to the run as it is.
     if (isCurrent(name)) return views.show(null);
     if (name === 'script') return import('../code/open.js').then((code) => code.openLatest(app));
+    opener.ariaBusy = 'true';
+    await afterPaint();
+    opener.ariaBusy = null;
     clearNotices();
     session.open(Player.example(name), { play: !reducedMotion.matches });
   }

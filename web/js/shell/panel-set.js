@@ -5,6 +5,7 @@ import { Emitter } from './emitter.js';
 import { wholeEngine } from './engine.js';
 import { reportLoadFailure } from './notices.js';
 import { styled } from './styles.js';
+import { afterPaint } from './tasks.js';
 
 /** @typedef {import('./app.js').Panel} Panel @typedef {import('./app.js').Mounted} Mounted */
 
@@ -66,7 +67,11 @@ export class PanelSet extends Emitter {
     if (this.#mounted.has(panel)) return this.#mounted.get(panel);
     const host = /** @type {HTMLElement} */ (this.hosts.get(panel));
     host.ariaBusy = 'true';
-    const loads = Promise.all([styled('panels', panel.load()), panel.anyEngine || wholeEngine()]);
+    const loads = Promise.all([
+      styled('panels', panel.load()),
+      panel.anyEngine || wholeEngine(),
+      afterPaint(),
+    ]);
     const module = await loads
       .then(([loaded]) => loaded)
       .catch((error) => {
