@@ -258,3 +258,11 @@ test.describe('on a phone', () => {
     await expect(page.locator('.lab-results h2')).toHaveText('Raft 论文的图 16');
   });
 });
+
+test('a puzzle by hand is measured as its cluster runs by itself', async ({ page }) => {
+  await open(page, './?lesson=puzzles/split-the-vote');
+  await page.locator('#waiting').waitFor();
+  await openView(page, 'lab');
+  await expect(page.locator('#panel-lab')).toContainText('Trials in all: 10,000');
+  await expect(page.locator('#panel-lab')).toContainText('Nodes: 4');
+});

@@ -1,7 +1,7 @@
 // Links, files and the editor: no way in or out loses the user's work.
 
 import { readFile } from 'node:fs/promises';
-import { expect, open, ready, test } from './support/fixtures.js';
+import { expect, hustings, open, ready, test } from './support/fixtures.js';
 import { chooseAlgorithm, chooseFromMenu } from './support/frame.js';
 import { envelopeOf, link, linkTo } from './support/links.js';
 import { actOnNode, load, press, report, scenario } from './support/playground.js';
@@ -194,4 +194,20 @@ test.describe('when the simulator fails', () => {
     const saved = JSON.parse(await readFile(await (await saving).path(), 'utf8'));
     expect(saved.actions).toEqual([{ at_ms: 900, do: { crash: 2 } }]);
   });
+});
+
+test('a browser that refuses changes to the address for a while gets them later', async ({
+  page,
+}) => {
+  await open(page);
+  await page.evaluate(() => {
+    const refuse = () => {
+      throw new DOMException('Too many changes', 'SecurityError');
+    };
+    Object.assign(history, { pushState: refuse, replaceState: refuse });
+    window.hustings.load({ algorithm: 'ring' });
+    delete history.pushState;
+    delete history.replaceState;
+  });
+  await expect.poll(() => JSON.parse(hustings(['show', page.url()])).algorithm).toBe('ring');
 });

@@ -3,14 +3,21 @@
 import { button, relabel } from '../shell/dom.js';
 import { attempt, withWholeEngine } from '../shell/notices.js';
 
+/** The edit that changes the mode. Core drops the actions, and a title or captions would be about those. @param {boolean} manual */
+export const withManual = (manual) => ({
+  network: { manual },
+  title: null,
+  captions: null,
+  until_ms: null,
+});
+
 /**
- * Starts the same cluster afresh. Core drops the actions, and a title or captions would be about those.
+ * Starts the same cluster afresh.
  * @param {import('../shell/session.js').Session} session @param {boolean} manual
  */
 export function setManual(session, manual) {
   session.pause();
-  const patch = { network: { manual }, title: null, captions: null, until_ms: null };
-  if (attempt(() => session.edit(patch)) && !manual) session.play();
+  if (attempt(() => session.edit(withManual(manual))) && !manual) session.play();
 }
 
 /** @param {Pick<import('../shell/app.js').App, 'session' | 'inspector'>} app */

@@ -1,5 +1,6 @@
 // The Lab: a list of experiments, each with its own form and results. Its session holds the one on show.
 
+import { withManual } from '../hand/switch.js';
 import { appearance, reducedMotion } from '../shell/appearance.js';
 import { button, el, setText, syncChildren, translatePage } from '../shell/dom.js';
 import { Player } from '../shell/engine.js';
@@ -200,8 +201,13 @@ class Lab {
     this.#store(experiment);
   }
 
+  /** By hand, every seed gives the same run, so its cluster is measured running by itself. */
   get #runScenario() {
-    const { exercise: _, ...scenario } = JSON.parse(this.app.session.source);
+    const { isManual, player, source } = this.app.session;
+    const free = isManual ? player.patched('{"exercise":null}') : undefined;
+    const alone = free?.edited(JSON.stringify(withManual(false)));
+    const { exercise: _, ...scenario } = JSON.parse(alone?.scenario() ?? source);
+    for (const made of [free, alone]) made?.free();
     return scenario;
   }
 

@@ -126,8 +126,14 @@ export async function followAddress(app) {
     if (shelf && !shelf.id) return;
     const isNew = at !== null && (at.view !== view || at.document !== shelf?.id);
     const address = shelf?.fragment ?? `#${view}`;
-    at = { view, document: shelf?.id, place: shelf?.place };
-    history[isNew ? 'pushState' : 'replaceState'](at, '', address);
+    const entry = { view, document: shelf?.id, place: shelf?.place };
+    try {
+      history[isNew ? 'pushState' : 'replaceState'](entry, '', address);
+      at = entry;
+    } catch {
+      // Safari refuses more than 100 changes in ten seconds.
+      writeSoon();
+    }
   }
 
   function writeSoon() {
