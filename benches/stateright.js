@@ -11,7 +11,7 @@ const program = buildStateright();
 for (const [algorithm, bounds] of Object.entries(WORKLOADS)) {
   for (const threads of [1, 2]) {
     const input = [{ algorithm, nodes: 3 }, bounds, threads].map((it) => JSON.stringify(it));
-    const [ours, theirs] = ['hustings', 'stateright'].map((checker) =>
+    const [ours, theirs, pruned] = ['hustings', 'stateright', 'hustings-pruned'].map((checker) =>
       JSON.parse(execFileSync(program, [checker, ...input], { encoding: 'utf8' })),
     );
     if (ours.states !== theirs.states)
@@ -25,5 +25,7 @@ for (const [algorithm, bounds] of Object.entries(WORKLOADS)) {
     }
     row('Our speed', theirs.seconds / ours.seconds, '×', { atLeast: 2 });
     row('Our memory', ours.megabytes / theirs.megabytes, '×', { atMost: 0.5 });
+    row('Apart from that, pruning leaves of the states', pruned.states / ours.states, '×');
+    row('  and of the time', pruned.seconds / ours.seconds, '×');
   }
 }

@@ -113,28 +113,11 @@ async function manyActions(page, count) {
   row('  adding an action', await crash.evaluate((button) => timed(() => button.click())), 'ms');
 }
 
-/** @param {Page} page */
-async function switching(page) {
-  const times = await page.evaluate(async () => {
-    const times = [];
-    const picker = /** @type {HTMLElement} */ (document.getElementById('picker'));
-    picker.click();
-    while (!document.querySelector('#algorithms button')) await new Promise(requestAnimationFrame);
-    for (const tab of document.querySelectorAll('#algorithms button')) {
-      await new Promise(requestAnimationFrame);
-      times.push(timed(() => tab.click()));
-    }
-    return times;
-  });
-  row(`Switching algorithms, slowest of ${times.length}`, Math.max(...times), 'ms');
-}
-
 await withBrowser(async (newPage) => {
   const measures = [
     seeking,
     ...ELECTIONS.map((algorithm) => (page) => memory(page, algorithm)),
     ...[100, 10_000].map((count) => (page) => manyActions(page, count)),
-    switching,
   ];
   for (const measure of measures) {
     const page = await newPage();

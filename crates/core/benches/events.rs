@@ -29,7 +29,8 @@ fn main() {
     let w = serde_json::from_str(include_str!("../../../benches/w.json")).expect("W is JSON");
     let base = nanoseconds_an_event(&w);
     row("An event of Raft on W", base, "ns", None);
-    for algorithm in &Vec::from_iter(registry().iter()) {
+    // A script's speed is its engine's, which `scripts` measures.
+    for algorithm in &Vec::from_iter(registry().iter().filter(|it| it.name != "script")) {
         for size in [5, 50, algorithm.size_key().1] {
             let cost = nanoseconds_an_event(&workload(algorithm, size));
             row(

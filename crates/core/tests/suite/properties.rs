@@ -337,7 +337,11 @@ fn once_the_faults_stop_all_agree() {
                 "raft" => agreed("last_index"),
                 _ => agreed("log").as_array().unwrap().len().into(),
             };
-            assert_eq!(agreed("commit"), length, "in {shown}");
+            // The last write may finish a change of members. With no no-op, the next leader cannot commit its end.
+            let leader = &report["nodes"][agreed("leader").as_u64().unwrap() as usize - 1];
+            let is_left_over = option(&scenario, "no_op") == Some(Setting::Flag(false))
+                && leader["log"].as_array().unwrap().last().is_some_and(|it| *it != leader["term"]);
+            assert!(agreed("commit") == length || is_left_over, "commit lags in {shown}");
             let before = run_to(&scenario, Stop::at(scenario.actions.last().unwrap().at.lo - 1));
             assert!(
                 simulation.measures().acknowledged > before.measures().acknowledged,

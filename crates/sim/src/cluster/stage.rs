@@ -156,12 +156,19 @@ impl World {
         numbers: &mut Vec<f64>,
         narrator: Narrator,
     ) -> Stage {
+        // Most nodes wear the same badge as their neighbour, and this runs for nearly every frame.
+        let mut last: Option<(Phrase, String)> = None;
+        let mut badge = |phrase: Phrase| {
+            last.take_if(|(said, _)| *said != phrase);
+            let say = || (phrase.clone(), cut(&narrator.say(&phrase), LONGEST_BADGE));
+            last.get_or_insert_with(say).1.clone()
+        };
         let node = |id: NodeId| NodeView {
             id,
             name: narrator.name(id),
             role: if self.is_unaware_of_removal(id) { Role::Spare } else { self.role(id) },
             title: self.title(members, id, narrator),
-            badge: cut(&narrator.say(&members.badge(id)), LONGEST_BADGE),
+            badge: badge(members.badge(id)),
             paused: self.paused.contains(id),
             leader: self.leadership.status(id).leader,
             timer: self

@@ -221,6 +221,8 @@ async function save(walker, visitor) {
 
 async function edit(walker) {
   const text = await editorText(walker);
+  // An exercise has no editor.
+  if (text === undefined) return;
   const value = walker.oneOf([
     `// Mine\n${text}`,
     text.replace('{', '{ "nonsense": 1,'),
