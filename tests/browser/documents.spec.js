@@ -66,7 +66,8 @@ test('an old history entry does not bring back an old version of the run', async
   await actOnNode(page, 2, 'Crash');
   const mine = await held(page);
   await page.goto('about:blank');
-  await page.evaluate(() => history.go(-3));
+  // The call has to return before the page goes.
+  await page.evaluate(() => setTimeout(() => history.go(-3), 100));
   await page.waitForURL(/#v1-/);
   await ready(page);
   expect(await held(page)).toEqual(mine);
